@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { BuildRequest } from '../core/build/prepare';
 import { parseOverride } from '../core/project/overrides';
-import { DEVICE_CHOICES, type DeviceChoice } from '../protocol/build';
+import { DEVICE_CHOICES, WATCHERS, type DeviceChoice, type Watcher } from '../protocol/build';
 
 export interface BuildFlags {
   device: DeviceChoice;
@@ -14,7 +14,7 @@ export interface BuildFlags {
   verbose?: boolean;
   toRun?: boolean;
   prefer?: string;
-  sanitize?: boolean;
+  inspect?: Watcher;
 }
 
 const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -32,6 +32,7 @@ export function withBuildOptions(command: Command): Command {
     .option('--json', 'print the result as JSON, unless a program runs and has stdout')
     .option('--verbose', 'show each command that is run')
     .addOption(new Option('--to-run', 'choose the device as run would').hideHelp())
+    .addOption(new Option('--inspect <tool>', 'build for a tool to watch').choices(WATCHERS).hideHelp())
     .addOption(new Option('--prefer <file>', 'the program to build if the folder has several').hideHelp());
 }
 
@@ -47,7 +48,7 @@ export function buildRequest(target: string, flags: BuildFlags): BuildRequest {
     rebuild,
     toRun,
     preferred,
-    sanitize: flags.sanitize,
+    inspect: flags.inspect,
     overrides: assignments.map(parseOverride),
   };
 }

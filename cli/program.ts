@@ -13,6 +13,9 @@ import { addOpenCommand } from './commands/open';
 import { addRunCommand } from './commands/run';
 import { addSanitizeCommand } from './commands/sanitize';
 import { addServeCommand } from './commands/serve';
+import { addTraceCommand } from './commands/trace';
+import { addProfileCommand } from './commands/profile';
+import { addRemoteCommand } from './commands/remote';
 import { addTuneCommand } from './commands/tune';
 import { emptyProgram } from './empty-program';
 
@@ -29,6 +32,9 @@ for (const add of [
   addTuneCommand,
   addOccupancyCommand,
   addSanitizeCommand,
+  addTraceCommand,
+  addProfileCommand,
+  addRemoteCommand,
   addServeCommand,
   addDoctorCommand,
   addExplainCommand,

@@ -12,9 +12,15 @@ import { projectHandlers } from './handlers/project';
 import { runHandlers } from './handlers/running';
 import { terminalHandlers } from './handlers/terminal';
 import { ProjectContext } from './project-context';
+import { Runner } from './running/runner';
 import { Terminals } from './running/terminals';
 import { searchHandlers } from './handlers/search';
 import { sessionHandlers } from './handlers/session';
+import { debugHandlers } from './handlers/debug';
+import { profileHandlers } from './handlers/profile';
+import { remoteHandlers } from './handlers/remote';
+import { sanitizeHandlers } from './handlers/sanitize';
+import { traceHandlers } from './handlers/trace';
 import { viewerHandlers } from './handlers/viewer';
 import { windowHandlers } from './handlers/window';
 import { workspaceHandlers } from './handlers/workspace';
@@ -26,12 +32,19 @@ export function createHandlers(workspace: Workspace, host: WindowHost): Handlers
   const projects = new ProjectContext(workspace);
   const terminals = new Terminals(workspace);
   const engine = new Engine(workspace);
+  const runner = new Runner(workspace, projects, terminals);
+  const context = { workspace, projects, terminals, runner, host };
   return {
     ...assemblyHandlers(workspace, projects, engine),
     ...checkHandlers(workspace, projects, engine),
     ...doctorHandlers(workspace, projects),
     ...projectHandlers(workspace, projects),
-    ...runHandlers(workspace, projects, terminals),
+    ...runHandlers(runner),
+    ...debugHandlers(context),
+    ...profileHandlers(context),
+    ...remoteHandlers(context),
+    ...sanitizeHandlers(context),
+    ...traceHandlers(context),
     ...terminalHandlers(workspace, projects, terminals),
     ...interopHandlers(workspace, projects, host),
     ...labHandlers(workspace, projects),

@@ -8,6 +8,10 @@ export const STANDARD_CONFIGURATIONS = [DEFAULT_CONFIGURATION, 'Debug'];
 export const DEVICE_CHOICES = ['auto', 'gpu', 'cpu'] as const;
 export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
 
+/** The tools that need a build of their own kind. */
+export const WATCHERS = ['sanitize', 'trace', 'debug'] as const;
+export type Watcher = (typeof WATCHERS)[number];
+
 export interface Device {
   kind: 'gpu' | 'cpu';
   /** "NVIDIA H200", or "CPU, 8 threads". */

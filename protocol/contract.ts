@@ -13,6 +13,11 @@ import { runRequests, type RunEvents } from './running';
 import { searchRequests, type SearchEvents } from './search';
 import { sessionRequests } from './session';
 import { terminalRequests, type TerminalEvents } from './terminal';
+import { debugRequests, type DebugEvents } from './debug';
+import { profileRequests, type ProfileEvents } from './profile';
+import { remoteRequests, type RemoteEvents } from './remote';
+import { sanitizeRequests, type SanitizeEvents } from './sanitize';
+import { traceRequests, type TraceEvents } from './trace';
 import { windowRequests, type WindowEvents } from './window';
 import { workspaceRequests, type WorkspaceEvents } from './workspace';
 
@@ -31,6 +36,11 @@ export const requests = {
   ...searchRequests,
   ...sessionRequests,
   ...viewerRequests,
+  ...debugRequests,
+  ...profileRequests,
+  ...remoteRequests,
+  ...sanitizeRequests,
+  ...traceRequests,
   ...windowRequests,
   ...workspaceRequests,
 };
@@ -44,6 +54,11 @@ export type Events = CheckEvents &
   RunEvents &
   TerminalEvents &
   SearchEvents &
+  DebugEvents &
+  ProfileEvents &
+  RemoteEvents &
+  SanitizeEvents &
+  TraceEvents &
   WindowEvents &
   WorkspaceEvents;
 

@@ -17,6 +17,11 @@ import { editingFeature } from './features/editing/feature';
 import { explorerFeature } from './features/explorer/feature';
 import { quickOpenFeature } from './features/quick-open/feature';
 import { searchFeature } from './features/search/feature';
+import { debugFeature } from './features/debug/feature';
+import { profileFeature } from './features/profile/feature';
+import { remoteFeature } from './features/remote/feature';
+import { sanitizeFeature } from './features/sanitize/feature';
+import { traceFeature } from './features/trace/feature';
 import { viewFeature } from './features/view/feature';
 import { workspaceFeature } from './features/workspace/feature';
 import type { Feature } from './shell/feature';
@@ -37,6 +42,11 @@ export const features: Feature[] = [
   librariesFeature,
   labFeature,
   tunerFeature,
+  debugFeature,
+  profileFeature,
+  remoteFeature,
+  sanitizeFeature,
+  traceFeature,
   viewerFeature,
   propertiesFeature,
   interopFeature,

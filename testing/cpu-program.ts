@@ -2,7 +2,8 @@
 import { expect } from 'vitest';
 import { build } from '../core/build/build';
 import type { BuildRequest } from '../core/build/prepare';
-import { runForFindings } from '../core/devices/cpu/findings';
+import { cpuFindings } from '../core/devices/cpu/findings';
+import { openSite, type Inspector, type Runnable } from '../core/run/site';
 import { findProgram, searchPath } from '../core/toolchain/environment';
 import { findToolchain, type Toolchain } from '../core/toolchain/toolchain';
 import type { Diagnostic } from '../protocol/diagnostic';
@@ -22,15 +23,22 @@ export const withClang = (): Toolchain => ({
 });
 
 export async function buildAndRun(request: BuildRequest): Promise<ProgramRun> {
-  const { run: command, diagnostics } = await build({ device: 'cpu', toolchain, ...request });
-  let stdout = '';
-  if (!command) return { stdout, diagnostics };
-  const found = await runForFindings(command, request.target, async ({ program, args, environment }) => {
-    const result = await run(program, args, { env: environment });
-    stdout = result.stdout;
-    return result.status ?? -1;
-  });
-  return { stdout, diagnostics: [...diagnostics, ...found] };
+  const { run: command, device, diagnostics } = await build({ device: 'cpu', toolchain, ...request });
+  if (!command || !device) return { stdout: '', diagnostics };
+  const { stdout, report } = await inspect({ run: command, device }, cpuFindings(request.target));
+  return { stdout, diagnostics: [...diagnostics, ...report] };
+}
+
+/** Runs a built program under an inspector. */
+export async function inspect<Report>(runnable: Runnable, inspector: Inspector<Report>) {
+  const site = await openSite(runnable);
+  try {
+    const command = await site.launch(await inspector.command(runnable.run, site), { terminal: false });
+    const result = await run(command.program, command.args, { env: command.environment });
+    return { ...result, report: await inspector.read(site, result.status ?? -1) };
+  } finally {
+    await site.close();
+  }
 }
 
 export function runSource(source: string, request: Partial<BuildRequest> = {}): Promise<ProgramRun> {

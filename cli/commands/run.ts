@@ -6,10 +6,11 @@ import type { Command } from 'commander';
 import { OutputWatcher } from '../../core/diagnostics/output-watcher';
 import { serveFrames } from '../../core/frames/frame-server';
 import { signalDescendants } from '../../core/process/process-tree';
-import { checkWorkingDirectory, describeSignal, statusOfSignal } from '../../core/run/exit';
+import { describeSignal, statusOfSignal } from '../../core/run/exit';
+import { openSite, type Inspector, type Runnable, type Site } from '../../core/run/site';
 import { inheritedEnvironment } from '../../core/toolchain/environment';
 import { UserError } from '../../core/user-error';
-import type { RunCommand } from '../../protocol/build';
+import type { BuildResult, RunCommand } from '../../protocol/build';
 import { isScriptFile } from '../../protocol/file-kinds';
 import type { Frame } from '../../protocol/frame';
 import { count } from '../../protocol/words';
@@ -44,9 +45,8 @@ export async function saveFrame(folder: string, index: number, frame: Frame): Pr
   return file;
 }
 
-export async function runProgram(run: RunCommand, flags: RunFlags): Promise<number> {
+async function runProgram(run: RunCommand, site: Site, flags: RunFlags): Promise<number> {
   const { frames: folder, maxFrames = Infinity, divertOutput } = flags;
-  checkWorkingDirectory(run);
   if (folder) await clearFrames(folder);
   let shown = 0;
   let failure: unknown;
@@ -57,12 +57,14 @@ export async function runProgram(run: RunCommand, flags: RunFlags): Promise<numb
     return { hasWindow: false, stop: shown >= maxFrames };
   };
   const server = await serveFrames(onFrame, (error) => (failure ??= error));
-  const env = { ...inheritedEnvironment(), ...run.environment, ...server.environment };
+  const withFrames = { ...run, environment: { ...run.environment, ...server.environment } };
+  const command = await site.launch(withFrames, { terminal: false });
+  const env = { ...inheritedEnvironment(), ...command.environment };
   const watcher = new OutputWatcher();
   const output = divertOutput ? process.stderr : process.stdout;
   const relay = flags.explain ? await relayOutput([output, process.stderr], (text) => watcher.add(text)) : undefined;
   const stdio = [0, ...(relay?.descriptors ?? [output.fd, 2])];
-  const child = spawn(run.program, run.args, { cwd: run.workingDirectory, env, stdio });
+  const child = spawn(command.program, command.args, { cwd: command.workingDirectory, env, stdio });
   // A terminal sends Ctrl+C to the program itself.
   const stop = (name: NodeJS.Signals) =>
     (name === 'SIGINT' && process.stdin.isTTY) || !child.pid || void signalDescendants(child.pid, name);
@@ -83,8 +85,12 @@ export async function runProgram(run: RunCommand, flags: RunFlags): Promise<numb
   return signal ? statusOfSignal(signal) : status;
 }
 
-/** The program's exit status. Undefined after a failed build, which sets this process's own. */
-export async function buildAndRun(target: string, args: string[], flags: RunFlags): Promise<number | undefined> {
+/** Undefined after a failed build, which is reported and sets this process's exit status. */
+export async function buildToRun(
+  target: string,
+  args: string[],
+  flags: RunFlags,
+): Promise<(Runnable & { built: BuildResult }) | undefined> {
   const result = await buildAndReport(target, { ...flags, toRun: true });
   const { run, device } = result;
   if (!result.ok) {
@@ -99,7 +105,36 @@ export async function buildAndRun(target: string, args: string[], flags: RunFlag
   say(paint('bold', `Running on ${device.name}`));
   // An interpreter's first argument is the script.
   const kept = run.args.slice(0, /\.py$/i.test(target) ? 1 : isScriptFile(target) ? undefined : 0);
-  return runProgram(args.length > 0 ? { ...run, args: [...kept, ...args] } : run, flags);
+  return { run: args.length > 0 ? { ...run, args: [...kept, ...args] } : run, device, built: result };
+}
+
+async function atSite<Result>(runnable: Runnable, work: (site: Site) => Promise<Result>): Promise<Result> {
+  const site = await openSite(runnable);
+  return work(site).finally(() => site.close());
+}
+
+/** The program's exit status. Undefined after a failed build. */
+export async function buildAndRun(target: string, args: string[], flags: RunFlags): Promise<number | undefined> {
+  const runnable = await buildToRun(target, args, flags);
+  return runnable && atSite(runnable, (site) => runProgram(runnable.run, site, flags));
+}
+
+/** Undefined after a failed build. With `--json`, what the program prints goes to stderr. */
+export async function buildAndInspect<Report>(
+  target: string,
+  args: string[],
+  flags: RunFlags,
+  inspector: Inspector<Report>,
+): Promise<{ built: BuildResult; status: number; report: Report } | undefined> {
+  const runnable = await buildToRun(target, args, { ...flags, ...inspector.build });
+  return (
+    runnable &&
+    atSite(runnable, async (site) => {
+      const command = await inspector.command(runnable.run, site);
+      const status = await runProgram(command, site, { ...flags, divertOutput: flags.json });
+      return { built: runnable.built, status, report: await inspector.read(site, status) };
+    })
+  );
 }
 
 export function addRunCommand(program: Command): void {

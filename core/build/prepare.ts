@@ -1,6 +1,6 @@
 /** From a path and options to a plan. Nothing is written, so the property pages can show what a build would run. */
 import path from 'node:path';
-import type { Device, DeviceChoice, RunCommand } from '../../protocol/build';
+import type { Device, DeviceChoice, Watcher, RunCommand } from '../../protocol/build';
 import type { Settings } from '../../protocol/properties';
 import { writtenValue, type Section } from '../../protocol/sheet-schema';
 import { chooseDevice } from '../devices/choose-device';
@@ -36,7 +36,7 @@ export interface BuildRequest {
   configuration?: string;
   overrides?: Section[];
   buildDir?: string;
-  sanitize?: boolean;
+  inspect?: Watcher;
   /** Run even the steps that are up to date. */
   rebuild?: boolean;
   /** Which program to build when the folder has several. */
@@ -150,7 +150,8 @@ export async function prepareConfigured(request: BuildRequest, read: ReadProject
   const nativeDir = installedPath('native-kernels');
   const context: PlanContext = { toolchain, settings, units, nativeDir, sharedDir: cachePath('shared'), output };
   context.linker = findFastLinker(toolchain);
-  context.sanitize = request.sanitize;
+  context.inspect = request.inspect;
+  context.sanitize = request.inspect === 'sanitize' && device.kind === 'cpu';
   const planner = toolkit ? gpuPlanner(context, toolkit) : cpuPlanner(context);
   const steps = mex?.tools ? [mexcudaStep(context, mex, workDir)] : planBuild(context, planner, mex);
   const linksOnDevice = steps.some(({ label }) => label === 'device link');

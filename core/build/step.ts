@@ -2,7 +2,7 @@
  * The nouns of a build. Commands run in the work folder and name its files by short relative paths,
  * because nvcc hands its arguments to a shell.
  */
-import type { Command, Rebuild } from '../../protocol/build';
+import type { Command, Rebuild, Watcher } from '../../protocol/build';
 import type { Diagnostic } from '../../protocol/diagnostic';
 import type { Settings } from '../../protocol/properties';
 import type { Environment, ToolResult } from '../process/run-tool';
@@ -95,6 +95,8 @@ export interface PlanContext {
   sharedDir: string;
   /** One for `-fuse-ld` that is faster than the compiler's own. */
   linker?: string;
+  /** The tool that will watch the program. */
+  inspect?: Watcher;
   /** Check each memory access as the program runs. Only the CPU device does. */
   sanitize?: boolean;
   /** The objects are for a module that the Lab's host loads. */

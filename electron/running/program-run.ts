@@ -1,14 +1,15 @@
 import type { Finding } from '../../core/diagnostics/explain-log';
 import { OutputWatcher } from '../../core/diagnostics/output-watcher';
 import { serveFrames, type FrameServer } from '../../core/frames/frame-server';
-import { checkWorkingDirectory, describeSignal } from '../../core/run/exit';
+import { describeSignal, statusOfSignal } from '../../core/run/exit';
+import { openSite, type Runnable, type Site } from '../../core/run/site';
 import { inheritedEnvironment } from '../../core/toolchain/environment';
-import type { Device, RunCommand } from '../../protocol/build';
 import type { Frame } from '../../protocol/frame';
 import type { ProgramInput, RunEvents } from '../../protocol/running';
 import { describeFailure } from '../dispatch';
 import type { Workspace } from '../workspace';
 import type { Ending } from './pty-process';
+import type { Watch } from './runner';
 import type { Terminals } from './terminals';
 
 function describeEnding({ status, signal, stopped }: Ending): RunEvents['run.ended'] {
@@ -33,14 +34,24 @@ export class ProgramRun {
     private readonly signal: AbortSignal,
   ) {}
 
-  async start(command: RunCommand, device: Device): Promise<void> {
+  async start<Report>(runnable: Runnable, watch?: Watch<Report>): Promise<void> {
+    const site = await openSite(runnable);
+    await this.startAt(site, runnable, watch).catch(async (error: unknown) => {
+      await Promise.all([site.close(), this.server?.close()]);
+      throw error;
+    });
+  }
+
+  private async startAt<Report>(site: Site, { run, device }: Runnable, watch?: Watch<Report>): Promise<void> {
     const { workspace, terminals, signal } = this;
-    checkWorkingDirectory(command);
+    const watched = (await watch?.inspector.command(run, site)) ?? run;
     const onError = (error: unknown) => signal.aborted || workspace.warn(describeFailure(error).message);
     const server = await serveFrames((frame) => this.show(frame), onError, { reusesMemory: true });
-    if (signal.aborted || !workspace.trusted) return server.close();
     this.server = server;
-    const environment = { ...inheritedEnvironment(), ...command.environment, ...server.environment };
+    const withFrames = { ...watched, environment: { ...watched.environment, ...server.environment } };
+    const command = await site.launch(withFrames, { terminal: true });
+    if (signal.aborted || !workspace.trusted) return void (await Promise.all([site.close(), server.close()]));
+    const environment = { ...inheritedEnvironment(), ...command.environment };
     const watcher = new OutputWatcher();
     const child = terminals.start('program', { ...command, environment }, (text) => watcher.add(text));
     workspace.send('run.started', { device });
@@ -50,6 +61,13 @@ export class ProgramRun {
     });
     void child.ended.then(async (ending) => {
       await server.close();
+      if (watch && terminals.get('program') === child) {
+        const status = ending.stopped ? null : ending.signal ? statusOfSignal(ending.signal) : ending.status;
+        await watch.inspector
+          .read(site, status)
+          .then(watch.onReport, (error: unknown) => workspace.warn(describeFailure(error).message));
+      }
+      await site.close();
       if (terminals.get('program') !== child) return;
       const ended = describeEnding(ending);
       const advice = watcher.findings().map(formatFinding).join('');

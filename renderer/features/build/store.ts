@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { BuildResult, Device } from '../../../protocol/build';
 import type { Export } from '../../../protocol/library';
+import type { Selection } from '../../../protocol/project';
 import { saveAll } from '../../editor/saving';
 import { onEvent, request } from '../../ipc';
 import { showPanelTab } from '../../shell/layout';
@@ -32,7 +33,12 @@ interface BuildChoices {
 
 let latestBuild = 0;
 
-export async function startBuild({ run = false, rebuild = false, exporting }: BuildChoices = {}): Promise<void> {
+export function startBuild({ run = false, rebuild = false, exporting }: BuildChoices = {}): Promise<void> {
+  return buildWith((selection) => request('build.start', { ...selection, run, rebuild, exporting }));
+}
+
+/** Saves everything, then shows the progress and the result of a request that builds. */
+export async function buildWith(start: (selection: Selection) => Promise<BuildResult | null>): Promise<void> {
   if (!(await ensureTrusted())) return;
   if (!(await flushPendingEdits()))
     return notify('warning', 'A property has a value that cannot be saved. Correct it first.');
@@ -42,7 +48,7 @@ export async function startBuild({ run = false, rebuild = false, exporting }: Bu
   useBuild.setState({ progress: { finished: 0, steps: 0 }, hasBuilt: true });
   showPanelTab('build');
   try {
-    const result = await request('build.start', { ...useSelection.getState(), run, rebuild, exporting });
+    const result = await start(useSelection.getState());
     if (!result) return;
     useBuild.setState({ result });
     if (!result.ok) showPanelTab('problems');

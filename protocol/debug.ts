@@ -1,0 +1,3 @@
+export const debugRequests = {};
+
+export interface DebugEvents {}

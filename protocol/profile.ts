@@ -1,0 +1,3 @@
+export const profileRequests = {};
+
+export interface ProfileEvents {}

@@ -1,0 +1,3 @@
+export const remoteRequests = {};
+
+export interface RemoteEvents {}

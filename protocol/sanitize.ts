@@ -1,0 +1,3 @@
+export const sanitizeRequests = {};
+
+export interface SanitizeEvents {}

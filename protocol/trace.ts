@@ -1,0 +1,3 @@
+export const traceRequests = {};
+
+export interface TraceEvents {}

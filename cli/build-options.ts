@@ -14,7 +14,7 @@ export interface BuildFlags {
   verbose?: boolean;
   toRun?: boolean;
   prefer?: string;
-  inspect?: Watcher;
+  watcher?: Watcher;
 }
 
 const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -32,7 +32,7 @@ export function withBuildOptions(command: Command): Command {
     .option('--json', 'print the result as JSON, unless a program runs and has stdout')
     .option('--verbose', 'show each command that is run')
     .addOption(new Option('--to-run', 'choose the device as run would').hideHelp())
-    .addOption(new Option('--inspect <tool>', 'build for a tool to watch').choices(WATCHERS).hideHelp())
+    .addOption(new Option('--watcher <tool>', 'build for a tool to watch').choices(WATCHERS).hideHelp())
     .addOption(new Option('--prefer <file>', 'the program to build if the folder has several').hideHelp());
 }
 
@@ -48,7 +48,7 @@ export function buildRequest(target: string, flags: BuildFlags): BuildRequest {
     rebuild,
     toRun,
     preferred,
-    inspect: flags.inspect,
+    watcher: flags.watcher,
     overrides: assignments.map(parseOverride),
   };
 }

@@ -36,7 +36,7 @@ export interface BuildRequest {
   configuration?: string;
   overrides?: Section[];
   buildDir?: string;
-  inspect?: Watcher;
+  watcher?: Watcher;
   /** Run even the steps that are up to date. */
   rebuild?: boolean;
   /** Which program to build when the folder has several. */
@@ -150,8 +150,8 @@ export async function prepareConfigured(request: BuildRequest, read: ReadProject
   const nativeDir = installedPath('native-kernels');
   const context: PlanContext = { toolchain, settings, units, nativeDir, sharedDir: cachePath('shared'), output };
   context.linker = findFastLinker(toolchain);
-  context.inspect = request.inspect;
-  context.sanitize = request.inspect === 'sanitize' && device.kind === 'cpu';
+  context.watcher = request.watcher;
+  context.sanitize = request.watcher === 'sanitize' && device.kind === 'cpu';
   const planner = toolkit ? gpuPlanner(context, toolkit) : cpuPlanner(context);
   const steps = mex?.tools ? [mexcudaStep(context, mex, workDir)] : planBuild(context, planner, mex);
   const linksOnDevice = steps.some(({ label }) => label === 'device link');

@@ -96,7 +96,7 @@ export interface PlanContext {
   /** One for `-fuse-ld` that is faster than the compiler's own. */
   linker?: string;
   /** The tool that will watch the program. */
-  inspect?: Watcher;
+  watcher?: Watcher;
   /** Check each memory access as the program runs. Only the CPU device does. */
   sanitize?: boolean;
   /** The objects are for a module that the Lab's host loads. */

@@ -34,14 +34,14 @@ export function referenceRequest(
   { request, toolchain }: Omit<Circumstances, 'device'>,
   reference: Reference,
 ): BuildRequest {
-  const { device, toRun, buildDir, inspect, rebuild } = request;
+  const { device, toRun, buildDir, watcher, rebuild } = request;
   return {
     target: reference.project.file,
     ...reference.options,
     device,
     toRun,
     buildDir,
-    inspect,
+    watcher,
     rebuild,
     toolchain,
   };
@@ -66,7 +66,7 @@ export function placeOf(
     buildDir,
     request.purpose,
   ];
-  if (request.inspect === 'sanitize' && device.kind === 'cpu') identity.push('sanitize');
+  if (request.watcher === 'sanitize' && device.kind === 'cpu') identity.push('sanitize');
   const workDir = chooseWorkFolder(plainName(name, identity), buildDir);
   const file = mex
     ? mexFileName(name, mex, platform)

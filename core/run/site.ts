@@ -32,7 +32,7 @@ export interface Runnable {
 /** Watches a run: the tracer, a sanitizer or the profiler. */
 export interface Inspector<Report> {
   /** Options for the build that it needs. */
-  build?: { inspect: Watcher };
+  build?: { watcher: Watcher };
   /** The command that runs the program under watch, and writes what it sees in `site.folder`. */
   command(run: RunCommand, site: Site): RunCommand | Promise<RunCommand>;
   /** Called once that command has ended. The status is null if the user stopped it. */

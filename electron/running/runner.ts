@@ -68,8 +68,8 @@ export class Runner {
 
   /** Resolves once the program has started, or the build has failed. */
   async run<Report>(selection: Selection, watch?: Watch<Report>): Promise<BuildResult | null> {
-    const inspect = watch?.inspector.build?.inspect;
-    const built = await this.build(selection, ['build', '--to-run', ...(inspect ? [`--inspect=${inspect}`] : [])]);
+    const watcher = watch?.inspector.build?.watcher;
+    const built = await this.build(selection, ['build', '--to-run', ...(watcher ? [`--watcher=${watcher}`] : [])]);
     if (!built) return null;
     const { run, device } = built.result;
     if (run && device) {

@@ -119,11 +119,11 @@ const MISUSES: [string, RegExp, string][] = [
 
 describe('the sanitizer reports', () => {
   test.for(MISUSES)('%s: %s', async ([code, message, source]) => {
-    await expectFinding(source, code, message, { inspect: 'sanitize' });
+    await expectFinding(source, code, message, { watcher: 'sanitize' });
   });
 
   test.skipIf(!hasProgram('clang++')).for(MISUSES.slice(0, 2))('%s with clang', async ([code, message, source]) => {
-    await expectFinding(source, code, message, { inspect: 'sanitize', toolchain: withClang() });
+    await expectFinding(source, code, message, { watcher: 'sanitize', toolchain: withClang() });
   });
 });
 

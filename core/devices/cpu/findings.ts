@@ -9,7 +9,7 @@ const FINDINGS = 'findings.txt';
 
 /** A finding with no line of its own belongs to `target`. */
 export const cpuFindings = (target: string): Inspector<Diagnostic[]> => ({
-  build: { inspect: 'sanitize' },
+  build: { watcher: 'sanitize' },
   command: (run, { folder }) => ({
     ...run,
     environment: { ...run.environment, WARPBENCH_FINDINGS: `${folder}/${FINDINGS}` },

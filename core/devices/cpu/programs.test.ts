@@ -34,7 +34,7 @@ describe('a reference program prints what it did on a GPU', () => {
   test.skipIf(!hasProgram('clang++')).for(varied)('with clang: %s', (name) =>
     expectReferenceOutput(name, { toolchain: withClang() }),
   );
-  test.for(varied)('under the sanitizer: %s', (name) => expectReferenceOutput(name, { inspect: 'sanitize' }));
+  test.for(varied)('under the sanitizer: %s', (name) => expectReferenceOutput(name, { watcher: 'sanitize' }));
 });
 
 describe.for(DEVICES)('on the $device', ({ device, usable }) => {
@@ -55,7 +55,7 @@ describe.for(DEVICES)('on the $device', ({ device, usable }) => {
     (name) => expectChecksToPass(name, { toolchain: withClang() }),
   );
   test.runIf(device === 'cpu')('the sanitizer accepts locks and lockstep code', () =>
-    expectChecksToPass('groups', { inspect: 'sanitize' }),
+    expectChecksToPass('groups', { watcher: 'sanitize' }),
   );
 });
 

@@ -5,6 +5,7 @@ import { errorCode, errorMessage, onEvent, request } from '../ipc';
 import { isWithin } from '../paths';
 import { mapTabs } from './editor-layout';
 import { fileOfTab, openFilePaths, useEditors, useViewStates, viewStateKey } from './editors';
+import type { monaco } from './monaco';
 import { TextDocument, type DocumentState } from './text-document';
 
 export interface LoadFailure {
@@ -31,9 +32,11 @@ export function useDocumentState(path?: string): DocumentState | undefined {
 }
 
 /** Calls back at each change to the text of any document. */
-export function onDocumentEdited(listener: (document: TextDocument) => void): void {
+export function onDocumentEdited(
+  listener: (document: TextDocument, event: monaco.editor.IModelContentChangedEvent) => void,
+): void {
   const watch = (documents: TextDocument[]) => {
-    for (const document of documents) document.model.onDidChangeContent(() => listener(document));
+    for (const document of documents) document.model.onDidChangeContent((event) => listener(document, event));
   };
   watch(allDocuments());
   useDocuments.subscribe((_, before) => watch(allDocuments().filter((one) => before.documents[one.path] !== one)));

@@ -1,4 +1,4 @@
-/** One list from two sources: the last build, and the check that follows each edit. */
+/** One list from the last build, the check that follows each edit, and what other features publish. */
 import { create } from 'zustand';
 import type { Diagnostic } from '../../../protocol/diagnostic';
 import { onDocumentEdited } from '../../editor/documents';
@@ -6,6 +6,7 @@ import { openFile } from '../../editor/editors';
 import { onEvent } from '../../ipc';
 import { useBuild } from '../build/store';
 import { useCheck } from '../check/store';
+import { followEdits } from './follow-edits';
 
 export const useProblems = create<{ problems: Diagnostic[]; selected: number }>(() => ({ problems: [], selected: -1 }));
 
@@ -27,17 +28,28 @@ function errorsFirst(diagnostics: Diagnostic[]): Diagnostic[] {
 }
 
 const found = { checked: [] as Diagnostic[], inHostCode: [] as Diagnostic[], built: [] as Diagnostic[] };
+const published = new Map<string, Diagnostic[]>();
 
 function publish(): void {
   const live = [...found.checked, ...without(found.inHostCode, found.checked)];
   // A build for the CPU device words the same mistake differently.
   const placeOf = ({ file, line, severity }: Diagnostic) => [file, line, severity].join();
   const taken = new Set(live.filter(({ line, code }) => line !== null && !code.includes('launch')).map(placeOf));
-  const problems = errorsFirst([...live, ...without(found.built, live).filter((one) => !taken.has(placeOf(one)))]);
+  const compiled = [...live, ...without(found.built, live).filter((one) => !taken.has(placeOf(one)))];
+  const problems = errorsFirst([...compiled, ...[...published.values()].flat()]);
   useProblems.setState((before) => {
     const chosen = before.problems[before.selected];
     return { problems, selected: chosen ? problems.findIndex((problem) => keyOf(problem) === keyOf(chosen)) : -1 };
   });
+}
+
+/**
+ * Lists and underlines a feature's problems, in place of those that it published before. An empty list clears them.
+ * They move with their lines as the text is edited.
+ */
+export function publishProblems(owner: string, problems: Diagnostic[]): void {
+  published.set(owner, problems);
+  publish();
 }
 
 /** For a problem that has been dealt with. The next check or build has the last word. */
@@ -75,7 +87,13 @@ export function trackProblems(): void {
     publish();
   }
 
-  onDocumentEdited(({ path }) => [edited, typedDuringBuild].forEach((paths) => paths.add(path)));
+  onDocumentEdited(({ path }, { changes }) => {
+    for (const paths of [edited, typedDuringBuild]) paths.add(path);
+    for (const [owner, problems] of published) {
+      const moved = followEdits(problems, path, changes);
+      if (moved !== problems) publishProblems(owner, moved);
+    }
+  });
   onEvent('files.changed', (changes) => changes.forEach(({ path }) => edited.add(path)));
   useBuild.subscribe(({ result, progress }, before) => {
     if (progress && !before.progress) typedDuringBuild.clear();

@@ -1,36 +1,41 @@
-import { useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { ELEMENT_TYPES } from '../../../protocol/frame';
+import type { RawLayout } from '../../../protocol/frame-files';
 import { Button } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
 import { Select } from '../../ui/select';
 import { viewFile } from './files';
-import { judgeLayout, NUMBER_FIELDS } from './raw-layout';
+import { judgeLayout, NUMBER_FIELDS, type Holder } from './raw-layout';
 import { changeStream, closeStreams } from './store';
 import type { LayoutQuestion, Stream } from './streams';
 
-export function RawLayoutForm({
-  stream,
-  question: { fileBytes, initial },
-}: {
-  stream: Stream;
-  question: LayoutQuestion;
-}) {
-  const cancel = () =>
-    stream.shots.length > 0 || stream.problem
-      ? changeStream({ question: undefined })
-      : closeStreams(({ key }) => key === stream.key);
+interface LayoutFormProps {
+  holder: Holder;
+  bytes: number;
+  initial: RawLayout;
+  /** Something among the children is not valid yet. */
+  isIncomplete?: boolean;
+  onView: (layout: RawLayout) => unknown;
+  onCancel: () => void;
+  /** Above the fields. */
+  children: ReactNode;
+}
+
+/** Asks for the type and shape of bytes that do not say. */
+export function LayoutForm({ holder, bytes, initial, isIncomplete, onView, onCancel, children }: LayoutFormProps) {
   const [layout, setLayout] = useState(initial);
-  const { fits, text } = judgeLayout(layout, fileBytes);
+  const { fits, text } = judgeLayout(layout, bytes, holder);
+  const canView = fits && !isIncomplete;
   return (
     <form
       className="raw-layout-form"
       aria-label="Raw layout"
       onSubmit={(event) => {
         event.preventDefault();
-        if (fits) attempt(() => viewFile(stream.name, { ...layout }));
+        if (canView) attempt(() => onView({ ...layout }));
       }}
     >
-      <strong>How is this file laid out?</strong>
+      {children}
       <div className="raw-layout">
         {Object.entries(NUMBER_FIELDS).map(([field, label]) => (
           <label key={field}>
@@ -68,11 +73,29 @@ export function RawLayoutForm({
         {text}
       </p>
       <div className="dialog-buttons">
-        <Button primary type="submit" isDisabled={!fits}>
+        <Button primary type="submit" isDisabled={!canView}>
           View
         </Button>
-        <Button onPress={cancel}>Cancel</Button>
+        <Button onPress={onCancel}>Cancel</Button>
       </div>
     </form>
+  );
+}
+
+export function RawLayoutForm({ stream, question }: { stream: Stream; question: LayoutQuestion }) {
+  const cancel = () =>
+    stream.shots.length > 0 || stream.problem
+      ? changeStream({ question: undefined })
+      : closeStreams(({ key }) => key === stream.key);
+  return (
+    <LayoutForm
+      holder="file"
+      bytes={question.fileBytes}
+      initial={question.initial}
+      onView={(layout) => viewFile(stream.name, layout)}
+      onCancel={cancel}
+    >
+      <strong>How is this file laid out?</strong>
+    </LayoutForm>
   );
 }

@@ -34,8 +34,26 @@ export function guessLayout(name: string, fileBytes: number): RawLayout {
   return { width, height, depth, channels, type, offsetBytes: 0, pitchBytes: 0, isBigEndian: false };
 }
 
-/** How the layout sits with the file, in a sentence. */
-export function judgeLayout(layout: RawLayout, fileBytes: number): { fits: boolean; text: string } {
+const VERDICTS = {
+  file: {
+    tooSmall: (needed: string, has: string) => `This needs ${needed}, and the file has ${has}.`,
+    leaves: (rest: string, all: string) => `This leaves ${rest} of the file's ${all}.`,
+    usesAll: (all: string) => `This uses all of the file's ${all}.`,
+  },
+  memory: {
+    tooSmall: (needed: string, has: string) => `This needs ${needed}, and there are ${has}.`,
+    leaves: (rest: string, all: string) => `This leaves ${rest} of the ${all}.`,
+    usesAll: (all: string) => `This uses all of the ${all}.`,
+  },
+};
+export type Holder = keyof typeof VERDICTS;
+
+/** How the layout sits with the bytes, in a sentence. */
+export function judgeLayout(
+  layout: RawLayout,
+  bytes: number,
+  holder: Holder = 'file',
+): { fits: boolean; text: string } {
   const [field] = rawLayoutSchema.safeParse(layout).error?.issues[0]?.path ?? [];
   if (field) {
     const wanted =
@@ -45,8 +63,8 @@ export function judgeLayout(layout: RawLayout, fileBytes: number): { fits: boole
   if (layout.pitchBytes > 0 && layout.pitchBytes < rawRowBytes(layout))
     return { fits: false, text: `The pitch is less than a row of ${count(rawRowBytes(layout), 'byte')}.` };
   const needed = rawFileBytes(layout);
-  if (needed > fileBytes)
-    return { fits: false, text: `This needs ${count(needed, 'byte')}, and the file has ${figure(fileBytes)}.` };
-  const rest = needed < fileBytes ? `leaves ${figure(fileBytes - needed)} of` : 'uses all of';
-  return { fits: true, text: `This ${rest} the file's ${count(fileBytes, 'byte')}.` };
+  const { tooSmall, leaves, usesAll } = VERDICTS[holder];
+  if (needed > bytes) return { fits: false, text: tooSmall(count(needed, 'byte'), figure(bytes)) };
+  const all = count(bytes, 'byte');
+  return { fits: true, text: needed < bytes ? leaves(figure(bytes - needed), all) : usesAll(all) };
 }

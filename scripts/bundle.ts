@@ -55,5 +55,6 @@ await Promise.all([
     external: ['electron', 'node-pty', '@parcel/watcher', '@vscode/ripgrep'],
   }),
   bundleForNode({ entryPoints: ['core/frames/file-worker.ts'] }),
+  bundleForNode({ entryPoints: ['electron/trace/trace-worker.ts'] }),
   bundleRenderer(),
 ]);

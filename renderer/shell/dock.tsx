@@ -15,12 +15,12 @@ interface DockProps {
 
 /** Puts a resizable, hideable region along one edge of its children. Hidden content stays mounted. */
 export function Dock({ name, edge, content, children }: DockProps) {
-  const visible = useLayout((layout) => layout[name].visible);
+  const { visible, sizePixels } = useLayout((layout) => layout[name]);
   const panel = usePanelRef();
   useEffect(() => {
-    if (visible) panel.current?.resize(useLayout.getState()[name].sizePixels);
+    if (visible) panel.current?.resize(sizePixels);
     else panel.current?.collapse();
-  }, [name, panel, visible]);
+  }, [panel, visible, sizePixels]);
   if (!content) return children;
 
   const remember = () => {

@@ -1,0 +1,28 @@
+/** An allocation's contents come from a second run, which must have gone as the traced one did. */
+import { UserError } from '../../core/user-error';
+import type { Moment } from '../../protocol/trace';
+import type { SnapshotRequest, Trace } from '../../protocol/trace-model';
+
+export function snapshotRequest({ allocations, launches }: Trace, moment: Moment): SnapshotRequest {
+  const [allocation, launch] = [allocations.number[moment.allocation], launches.number[moment.launch]];
+  if (!allocation || !launch) throw new UserError('bad-request', 'The trace has no such allocation or launch.');
+  return { allocation, launch };
+}
+
+const kernelAt = ({ kernels, launches }: Trace, row: number) => kernels[launches.kernel[row] ?? -1]?.name;
+
+export function capturedBytes(traced: Trace, moment: Moment, again: Trace): Uint8Array {
+  const { snapshot } = again;
+  if (!snapshot || 'problem' in snapshot)
+    throw new UserError('no-snapshot', snapshot?.problem ?? 'The program ended before that launch.');
+  const kernel = kernelAt(traced, moment.launch);
+  const ranKernel = again.launches.number.some(
+    (number, row) => number === snapshot.launch && kernelAt(again, row) === kernel,
+  );
+  if (!ranKernel || snapshot.totalBytes !== traced.allocations.bytes[moment.allocation])
+    throw new UserError(
+      'no-snapshot',
+      'The program made other allocations or launches than when it was traced. Trace it again.',
+    );
+  return snapshot.data;
+}

@@ -1,0 +1,148 @@
+/** An allocation in the viewer. A trace holds no contents, so the program is run again to fetch them. */
+import { bisectLeft, bisectRight } from 'd3-array';
+import { useState } from 'react';
+import { Dialog, Heading } from 'react-aria-components';
+import { arrayToFrame } from '../../../protocol/frame-array';
+import type { RawLayout } from '../../../protocol/frame-files';
+import type { Moment } from '../../../protocol/trace';
+import { MAX_SNAPSHOT_BYTES, MEMORY_KINDS, NO_ROW, sizesAt } from '../../../protocol/trace-model';
+import { figure } from '../../../protocol/words';
+import { onEvent, request } from '../../ipc';
+import { showPanelTab } from '../../shell/layout';
+import { showModal } from '../../ui/modal';
+import { attempt } from '../../ui/notifications';
+import { LayoutForm } from '../viewer/raw-layout-form';
+import { showFrame } from '../viewer/show';
+import { nameOf, placeOf, rowIn, type Events } from './events';
+import { guessAllocationLayout } from './guess-layout';
+import { fetchParcel, runFor, TRACE_TAB } from './loading';
+import { useTrace, type Shown } from './store';
+
+interface Choice {
+  launch: number;
+  layout: RawLayout;
+}
+
+/** By allocation, for the trace on show. */
+const layouts = new Map<number, RawLayout>();
+let lastLaunch = NO_ROW;
+let captured: Moment | undefined;
+let showCaptured: (() => Promise<void>) | undefined;
+
+/** The rows of the launches that ran while the allocation lived. */
+function launchesDuring({ trace: { launches, allocations } }: Events, allocation: number): number[] {
+  const from = bisectLeft(launches.startNs, allocations.startNs[allocation] ?? 0);
+  const to = bisectRight(launches.startNs, allocations.endNs[allocation] ?? 0);
+  return Array.from({ length: to - from }, (_, at) => from + at).filter((row) => launches.number[row]);
+}
+
+/** Undefined if it can be viewed. */
+export function whyNotViewable({ trace: { launches, allocations } }: Events, allocation: number): string | undefined {
+  if (MEMORY_KINDS[allocations.kind[allocation] ?? 0] === 'array') return 'A CUDA array cannot be viewed.';
+  const next = launches.startNs[bisectLeft(launches.startNs, allocations.startNs[allocation] ?? 0)] ?? Infinity;
+  return next > (allocations.endNs[allocation] ?? 0)
+    ? 'No kernel ran while it existed, so it cannot be viewed.'
+    : undefined;
+}
+
+interface QuestionProps {
+  events: Events;
+  allocation: number;
+  launchRows: number[];
+  initial: Choice;
+  close: (choice?: Choice) => void;
+}
+
+function Question({ events, allocation, launchRows, initial, close }: QuestionProps) {
+  const { launches, allocations } = events.trace;
+  const [number, setNumber] = useState(launches.number[initial.launch]);
+  const launch = launchRows.findLast((row) => launches.number[row] === number);
+  const [first, last] = [launchRows[0], launchRows.at(-1)].map((row = 0) => launches.number[row] ?? 0);
+  return (
+    <Dialog className="popup dialog trace-dialog">
+      <LayoutForm
+        holder="memory"
+        bytes={Math.min(MAX_SNAPSHOT_BYTES, allocations.bytes[allocation] ?? 0)}
+        initial={initial.layout}
+        isIncomplete={launch === undefined}
+        onView={(layout) => launch !== undefined && close({ launch, layout })}
+        onCancel={() => close()}
+      >
+        <Heading slot="title">{nameOf(events, events.first.allocations + allocation)}</Heading>
+        <p className="muted">The program runs again, and the memory is copied once the launch has finished.</p>
+        <div className="raw-layout trace-launch">
+          <label>
+            After launch
+            <input
+              className="text-input"
+              type="number"
+              defaultValue={number}
+              onChange={({ target }) => setNumber(target.valueAsNumber)}
+            />
+          </label>
+          <span aria-live="polite" className={launch === undefined ? 'error-text' : 'truncate kernel-name'}>
+            {launch === undefined
+              ? `Choose a launch from ${first} to ${last}.`
+              : nameOf(events, events.first.launches + launch)}
+          </span>
+        </div>
+      </LayoutForm>
+    </Dialog>
+  );
+}
+
+async function guess(events: Events, allocation: number, launch: number): Promise<RawLayout> {
+  const { launches, allocations } = events.trace;
+  const place = placeOf(events, events.first.allocations + allocation);
+  const source = place && (await request('files.read', { path: place.file }).catch(() => null));
+  return guessAllocationLayout({
+    bytes: Math.min(MAX_SNAPSHOT_BYTES, allocations.bytes[allocation] ?? 0),
+    pitchBytes: allocations.pitchBytes[allocation] ?? 0,
+    sourceLine: source?.text.split('\n')[(place?.line ?? 0) - 1] ?? '',
+    grid: sizesAt(launches.grid, launch),
+    block: sizesAt(launches.block, launch),
+  });
+}
+
+async function show({ events }: Shown, allocation: number, { launch, layout }: Choice): Promise<void> {
+  const array = await request('trace.readCapture', layout);
+  const frame = arrayToFrame(
+    { ...array, data: await fetchParcel(array) },
+    nameOf(events, events.first.allocations + allocation),
+  );
+  void showFrame(frame, { source: 'Trace', badge: `Launch ${figure(events.trace.launches.number[launch] ?? 0)}` });
+}
+
+export async function viewAllocation(shown: Shown, allocation: number): Promise<void> {
+  const { events, id } = shown;
+  const launchRows = launchesDuring(events, allocation);
+  const launch = launchRows.includes(lastLaunch) ? lastLaunch : (launchRows.at(-1) ?? 0);
+  const initial = { launch, layout: layouts.get(allocation) ?? (await guess(events, allocation, launch)) };
+  const choice = await showModal<Choice>((close) => (
+    <Question {...{ events, allocation, launchRows, initial, close }} />
+  ));
+  if (!choice) return;
+  layouts.set(allocation, choice.layout);
+  lastLaunch = choice.launch;
+  showCaptured = () => show(shown, allocation, choice);
+  if (captured?.allocation === allocation && captured.launch === choice.launch) return showCaptured();
+  captured = undefined;
+  await runFor('capture', () => request('trace.capture', { id, allocation, launch: choice.launch }));
+}
+
+export function trackCaptures(): void {
+  useTrace.subscribe(({ shown, selected }, before) => {
+    if (shown !== before.shown) {
+      layouts.clear();
+      [lastLaunch, captured, showCaptured] = [NO_ROW, undefined, undefined];
+    }
+    const launch = shown && selected !== before.selected ? rowIn(shown.events, 'launches', selected ?? 0) : NO_ROW;
+    if (launch !== NO_ROW) lastLaunch = launch;
+  });
+  onEvent('trace.captured', (moment) => {
+    if (moment.id !== useTrace.getState().shown?.id) return;
+    captured = moment;
+    if (useTrace.getState().activity === 'capture') showPanelTab(TRACE_TAB);
+    attempt(() => showCaptured?.());
+  });
+}

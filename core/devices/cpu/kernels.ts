@@ -3,7 +3,7 @@ import type { Declaration } from '../../source/declarations';
 import { readParameters } from '../../source/declarators';
 import { routeGuards } from './guards';
 import { writePhases } from './phases';
-import type { PlacedToken } from '../../source/preprocessed';
+import type { Place, PlacedToken } from '../../source/preprocessed';
 import { lineMarker, siteOf, type Rewrite } from './rewrite';
 import { usesOnlyColumn, type Scheduler } from './scheduling';
 import { closerOf, endsOperand, indexesIn, inside, isMember, textAt, type Range } from '../../source/token-ranges';
@@ -59,8 +59,23 @@ function lambdaParameters(parameters: Parameter[], coordinates: string[], isCons
   return [...coordinates, ...received].join(', ');
 }
 
-/** `facts` is given if kernels are to be made faster, at a cost to debugging. */
-export function wrapKernel(rewrite: Rewrite, kernel: Kernel, scheduler: Scheduler, facts?: FileFacts): void {
+/** For a debugger, the code around a kernel's body is said to come from here, so that no line of the user's has any. */
+export const LAUNCH_FILE = '/cpu-runtime/launch';
+/** For a debugger, the body has a local of this name, since its own name is that of a lambda. */
+export const KERNEL_NAME_VARIABLE = '__warpbench_kernel_name';
+
+export interface KernelForm {
+  /** Given if kernels are to be made faster, at a cost to debugging. */
+  facts?: FileFacts;
+  debugs?: boolean;
+}
+
+export function wrapKernel(
+  rewrite: Rewrite,
+  kernel: Kernel,
+  scheduler: Scheduler,
+  { facts, debugs }: KernelForm,
+): void {
   const { tokens } = rewrite;
   const { name, body } = kernel;
   const parameters = readParameters(tokens, inside(kernel.parameters)).flatMap((declarator) =>
@@ -76,7 +91,7 @@ export function wrapKernel(rewrite: Rewrite, kernel: Kernel, scheduler: Schedule
   const coordinates = Object.entries(COORDINATES).map(([coordinate, type]) =>
     hasLocalIndex ? `[[maybe_unused]] const ::${type} ${coordinate}` : `::${type}`,
   );
-  const needed = scheduler.scheduleOf(body, hasLocalIndex);
+  const needed = debugs ? 'fibers' : scheduler.scheduleOf(body, hasLocalIndex);
   const description = [
     `"${name}"`,
     siteOf(tokens[kernel.parameters.first] as PlacedToken),
@@ -90,21 +105,29 @@ export function wrapKernel(rewrite: Rewrite, kernel: Kernel, scheduler: Schedule
   const isGuarded = facts && needed === 'loop' && routeGuards(rewrite, body, facts);
   if (isGuarded) coordinates.push('::warpbench::cpu::Guard *__warpbench_guard');
   const schedule = phases ? 'phases' : isGuarded ? 'guardedLoop' : needed;
+  const [start, end] = [tokens[body.first] as PlacedToken, tokens[body.last] as PlacedToken];
+  const moveTo = (place: Place) => (debugs ? lineMarker(place) : '');
+  const aside = moveTo({ file: LAUNCH_FILE, line: 1 });
+  const greeting = debugs
+    ? `[[maybe_unused]] static const char ${KERNEL_NAME_VARIABLE}[] = "${name}"; ::warpbench_debugger_on_thread_start(); `
+    : '';
   rewrite.prepend(
     body.first,
-    `{ struct __warpbench_tag; static ::warpbench::cpu::Kernel __warpbench_kernel{${description.join(', ')}}; ` +
+    `${aside}{ struct __warpbench_tag; static ::warpbench::cpu::Kernel __warpbench_kernel{${description.join(', ')}}; ` +
       `::warpbench::cpu::launch<::warpbench::cpu::Schedule::${schedule}>(__warpbench_kernel, ` +
-      `${phases ? '::warpbench::cpu::BothBodies(' : ''}[](${lambdaParameters(parameters, coordinates, () => false)}) -> void { `,
+      `${phases ? '::warpbench::cpu::BothBodies(' : ''}[](${lambdaParameters(parameters, coordinates, () => false)}) -> void { ${greeting}${moveTo(start)}`,
   );
   rewrite.append(body.last, ' }');
   if (phases) {
     const leading = ['::warpbench::cpu::WholeBlock', ...coordinates.slice(1)];
     const received = lambdaParameters(parameters, leading, (own) => !phases.changedParameters.includes(own));
-    const end = tokens[body.last] as PlacedToken;
     rewrite.append(
       body.last,
       `, ${lineMarker(end, ' 3')}[](${received}) -> void { ${phases.body} }${lineMarker(end)})`,
     );
   }
-  rewrite.append(body.last, `${parameters.map((own) => `, ${own.name}${own.dots}`).join('')}); }`);
+  rewrite.append(
+    body.last,
+    `${aside}${parameters.map((own) => `, ${own.name}${own.dots}`).join('')}); }${moveTo(end)}`,
+  );
 }

@@ -46,6 +46,8 @@ function mayTestArchitecture({ testsArchitecture, settings }: Unit): boolean {
 
 /** The runtime names the line of a fault with addr2line, which can take the wrong file from DWARF 5. */
 function lineFlags(context: PlanContext, { settings }: Unit): string[] {
+  // A debugger needs every variable and line, whatever the configuration says.
+  if (context.watcher === 'debug' && !usesMsvc(context)) return ['-gdwarf-4', '-g2', '-O0'];
   return usesMsvc(context) ? [] : ['-gdwarf-4', settings['host.debugInfo'] === 'full' ? '-g2' : '-g1'];
 }
 
@@ -98,6 +100,7 @@ export function cpuPlanner(context: PlanContext): DevicePlanner {
   const msvc = usesMsvc(context);
   const option = (name: string) => (value: string) => `${msvc ? '/' : '-'}${name}${value}`;
   const includeDir = `${runtimeDir(context)}/include`;
+  const debugs = context.watcher === 'debug';
   const headers = new Map<string, ReturnType<typeof precompiledHeader>>();
 
   /** Each unit has its own stand-ins, so that none is read while another step writes it. */
@@ -177,11 +180,16 @@ export function cpuPlanner(context: PlanContext): DevicePlanner {
           ]
         : [];
     const rewriteAndCompile = (optimizes: boolean) => [
-      rewriteTask(files, { sanitize: context.sanitize ?? false, isRelocatable: isRelocatable(unit), optimizes }),
+      rewriteTask(files, {
+        sanitize: context.sanitize ?? false,
+        isRelocatable: isRelocatable(unit),
+        optimizes,
+        debugs,
+      }),
       { program: host.program, args: [...compiling, ...quiet] },
     ];
     // A debugger and the sanitizer follow one thread at a time.
-    const optimizes = unit.settings['host.optimization'] !== 'none' && !context.sanitize;
+    const optimizes = unit.settings['host.optimization'] !== 'none' && !context.sanitize && !debugs;
     return {
       label: unit.label,
       unit: given,

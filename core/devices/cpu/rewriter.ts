@@ -19,6 +19,8 @@ export interface RewriteOptions {
   isRelocatable: boolean;
   /** Give kernels faster forms, which may not compile. */
   optimizes: boolean;
+  /** A debugger will step through one thread at a time. */
+  debugs?: boolean;
 }
 
 const QUALIFIER = /^__(global|device|host|constant|managed)__$/;
@@ -92,7 +94,8 @@ function hasForeignMemory(tokens: PlacedToken[], functions: DeviceFunction[]): b
 }
 
 /** Throws a `Refusal` for what cannot run. */
-export function rewriteCuda(source: Preprocessed, { sanitize, isRelocatable, optimizes }: RewriteOptions): string {
+export function rewriteCuda(source: Preprocessed, options: RewriteOptions): string {
+  const { sanitize, isRelocatable, optimizes, debugs } = options;
   refuseUnsupported(source);
   const { tokens, ending } = source;
   const rewrite = new Rewrite(tokens);
@@ -125,7 +128,7 @@ export function rewriteCuda(source: Preprocessed, { sanitize, isRelocatable, opt
   }
   const scheduler = new Scheduler(tokens, functions, waiting, isRelocatable);
   const facts = optimizes && !scheduler.hasActiveOperators ? readFileFacts(tokens, declarations) : undefined;
-  for (const kernel of kernels) wrapKernel(rewrite, kernel, scheduler, facts);
+  for (const kernel of kernels) wrapKernel(rewrite, kernel, scheduler, { facts, debugs });
   removeQualifiers(rewrite);
   return rewrite.render() + ending + (hasForeignMemory(tokens, functions) ? TRUST_POINTERS : '');
 }

@@ -3,6 +3,7 @@
 #include "engine/platform_windows.cpp"
 
 #include "engine/block.cpp"
+#include "engine/debugger.cpp"
 #include "engine/device_library.cpp"
 #include "engine/driver_guard.cpp"
 #include "engine/faults.cpp"

@@ -7,6 +7,9 @@
 #include "../driver_types.h"
 #include "site.h"
 
+// In a build for a debugger, each thread calls this first, so that a step into a launch has somewhere to stop.
+extern "C" void warpbench_debugger_on_thread_start();
+
 namespace warpbench::cpu {
 
 // True while this thread of the host is running a kernel.

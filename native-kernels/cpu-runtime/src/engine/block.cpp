@@ -6,6 +6,7 @@
 #include <thread>
 #include <utility>
 
+#include "debugger.h"
 #include "grid.h"
 #include "report.h"
 #include "warpbench_cpu/compiler.h"
@@ -100,17 +101,33 @@ void Block::threadMain() {
   for (const Call &call = runningBlock->call;; endThread()) call.runThread(call.arguments);
 }
 
+// Each lane comes back to the scheduler, so that a debugger knows which is running.
+void Block::runOneByOne(unsigned index, unsigned running) {
+  warps[index].linked = 0;
+  forEachLane(running, [&](unsigned lane) {
+    const unsigned rank = index * warpSize + lane;
+    threads[rank].next = &scheduler;
+    threadIdx = threads[rank].index;
+    debugger::threadResumes(rank);
+    enterLane(scheduler, threads[rank]);
+  });
+}
+
 inline void Block::runReady(unsigned index) {
   Warp &warp = warps[index];
   Lane *lanes = threads + index * warpSize;
   const unsigned running = std::exchange(warp.ready, 0);
   Lane &first = lanes[lowestOne(running)];
-  if (std::exchange(warp.linked, running) != running) {
-    Lane *last = &first;
-    forEachLane(running & (running - 1), [&](unsigned lane) { last = last->next = lanes + lane; });
-    last->next = &scheduler;
+  if (warpbench_debugger.isAttached) {
+    runOneByOne(index, running);
+  } else {
+    if (std::exchange(warp.linked, running) != running) {
+      Lane *last = &first;
+      forEachLane(running & (running - 1), [&](unsigned lane) { last = last->next = lanes + lane; });
+      last->next = &scheduler;
+    }
+    enterLane(scheduler, first);
   }
-  enterLane(scheduler, first);
 
   // Nearly always they all stop at one place.
   uintptr_t differences = 0;

@@ -49,6 +49,7 @@ class Block {
 
   static void threadMain();
   void runReady(unsigned warp);
+  void runOneByOne(unsigned warp, unsigned running);
   void noteWaits(unsigned warp, unsigned lanes);
   void noteBarrier(const Lane &lane);
   bool findReadyWarp(unsigned &warp);

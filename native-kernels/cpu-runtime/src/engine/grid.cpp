@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "block.h"
+#include "debugger.h"
 #include "faults.h"
 #include "memory.h"
 #include "report.h"
@@ -152,10 +153,12 @@ cudaError_t Grid::run() const {
       std::clamp<uint64_t>(blockCount / workerCount() / claimsPerWorker, 1, maxBlocksPerClaim);
   Progress progress{*this, call, blockCount, blocksPerClaim};
   progress.call.arguments = arguments.data();
+  debugger::launchBegins();
   if (blockCount == 1)
     work(0, &progress);
   else
     runOnWorkers(work, &progress);
+  debugger::launchEnds();
   return progress.error;
 }
 

@@ -2,10 +2,12 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <mutex>
 #include <set>
 
+#include "debugger.h"
 #include "grid.h"
 
 namespace warpbench::cpu {
@@ -75,6 +77,7 @@ void report(const char *severity, const char *code, const SourceLine &where, con
     fputs(text.c_str(), file);
     fclose(file);
   }
+  if (strcmp(severity, "error") == 0) debugger::errorFound(text);
 }
 
 void reportAndExit(const char *code, const SourceLine &where, const std::string &message) {

@@ -1,0 +1,128 @@
+/** Keeps gdb's breakpoints in step with the user's. */
+import { stat } from 'node:fs/promises';
+import type { Breakpoint, SourceLine } from '../../protocol/debug';
+import type { Site } from '../run/site';
+import { readTextFile } from '../text/text-file';
+import { MAX_FILTERS, type CpuLink } from './cpu-link';
+import { refusal, type Gdb } from './gdb';
+import { fieldsOf, quote, textOf } from './mi-parser';
+import { DeviceSource, threadFilter, wholeCondition, type ThreadFilter } from './thread-filter';
+
+/** The id of Run to Cursor's breakpoint. */
+export const CURSOR = -1;
+
+/** Which breakpoints count while the program next runs. */
+export interface Scope {
+  /** A condition that is added to every one. */
+  alsoIf?: string;
+  cursor?: Breakpoint;
+  /** Only the cursor's counts. */
+  ignoresOthers?: boolean;
+}
+
+interface Placed {
+  /** Undefined if gdb refused it. */
+  number?: string;
+  /** As the user gave it, and as gdb has it. */
+  given: string;
+  condition: string;
+  isEnabled: boolean;
+  filter?: ThreadFilter;
+  problem?: string;
+}
+
+export class Breakpoints {
+  wanted: Breakpoint[] = [];
+  private readonly placed = new Map<number, Placed>();
+  /** Where each was first. Edits move the user's, and do not change the program. */
+  private readonly builtLines = new Map<number, number>();
+  private readonly startedMs = Date.now();
+  private announced = '{}';
+
+  constructor(
+    private readonly gdb: Gdb,
+    private readonly site: Site,
+    private readonly cpu: CpuLink | undefined,
+    private readonly onProblems: (problems: Record<number, string>) => void,
+  ) {
+    gdb.onNotice = (name, { bkpt }) => {
+      const { number, pending } = fieldsOf(bkpt);
+      const found = [...this.placed.values()].find((own) => own.number === number);
+      if (name !== 'breakpoint-modified' || pending || !found?.problem) return;
+      found.problem = undefined;
+      this.announce();
+    };
+  }
+
+  isCursor(number: string): boolean {
+    return this.placed.get(CURSOR)?.number === number;
+  }
+
+  /** Undefined if the file cannot be read, or is no longer what was built. */
+  async sourceOf({ file }: SourceLine): Promise<DeviceSource | undefined> {
+    const read = async () =>
+      (await stat(file)).mtimeMs > this.startedMs ? undefined : new DeviceSource((await readTextFile(file)).text);
+    return read().catch(() => undefined);
+  }
+
+  /** The program must not be running. */
+  async apply({ alsoIf, cursor, ignoresOthers }: Scope = {}): Promise<void> {
+    const wanted = [...this.wanted.filter(({ enabled }) => enabled), ...(cursor ? [cursor] : [])];
+    for (const id of this.placed.keys()) if (!wanted.some((own) => own.id === id)) await this.remove(id);
+    for (const breakpoint of wanted) await this.place(breakpoint, alsoIf);
+
+    const filtered = [...this.placed.values()].filter(({ filter }) => filter).slice(0, MAX_FILTERS);
+    const armed = await this.cpu?.armed(filtered.flatMap(({ filter }) => (filter ? [filter] : [])));
+    for (const [id, own] of this.placed) {
+      const isIdle = !alsoIf && armed?.[filtered.indexOf(own)] === false;
+      const isEnabled = !isIdle && (id === CURSOR || !ignoresOthers);
+      if (own.number && own.isEnabled !== isEnabled)
+        await this.gdb.send(`-break-${isEnabled ? 'enable' : 'disable'} ${own.number}`).catch(refusal);
+      own.isEnabled = isEnabled;
+    }
+    this.announce();
+  }
+
+  private async place(breakpoint: Breakpoint, alsoIf?: string): Promise<void> {
+    const { id, file } = breakpoint;
+    const given = wholeCondition(breakpoint);
+    const condition = alsoIf && given ? `${alsoIf} && (${given})` : (alsoIf ?? given);
+    const earlier = this.placed.get(id);
+    if (earlier?.condition === condition) return;
+    await this.remove(id);
+    const line = this.builtLines.get(id) ?? breakpoint.line;
+    if (id !== CURSOR) this.builtLines.set(id, line);
+    const filter = earlier?.given === given ? earlier.filter : await this.filterOf({ file, line }, given);
+    const placed: Placed = { given, condition, filter, isEnabled: true };
+    this.placed.set(id, placed);
+    const place = `--source ${quote(this.site.sitePath(file))} --line ${line}`;
+    try {
+      const { bkpt } = await this.gdb.send(`-break-insert -f ${condition && `-c ${quote(condition)} `}${place}`);
+      placed.number = textOf(fieldsOf(bkpt).number) || undefined;
+      // On a GPU, every breakpoint in a kernel waits until the kernel is loaded.
+      if (this.cpu && fieldsOf(bkpt).pending) placed.problem = 'The program has no code at this line.';
+    } catch (error) {
+      placed.problem = refusal(error);
+    }
+  }
+
+  private async filterOf(place: SourceLine, condition: string): Promise<ThreadFilter | undefined> {
+    if (!this.cpu || !condition) return undefined;
+    const source = await this.sourceOf(place);
+    return threadFilter(condition, (name) => source?.fixedValue(name, place.line));
+  }
+
+  private async remove(id: number): Promise<void> {
+    const number = this.placed.get(id)?.number;
+    this.placed.delete(id);
+    if (number) await this.gdb.send(`-break-delete ${number}`);
+  }
+
+  private announce(): void {
+    const problems = Object.fromEntries(
+      [...this.placed].flatMap(([id, { problem }]) => (problem ? [[id, problem]] : [])),
+    );
+    if (JSON.stringify(problems) !== this.announced) this.onProblems(problems);
+    this.announced = JSON.stringify(problems);
+  }
+}

@@ -1,0 +1,73 @@
+/** The call stack, and which of its frames are the user's. */
+import type { Coordinates, CudaThread, StackFrame } from '../../protocol/debug';
+import { KERNEL_NAME_VARIABLE } from '../devices/cpu/kernels';
+import type { Site } from '../run/site';
+import { refusal, type Gdb } from './gdb';
+import { listOf, textOf, type MiFields } from './mi-parser';
+
+export interface GdbFrame {
+  level: number;
+  /** Counted from the outermost, so it stays the same while the frame lives. */
+  depth: number;
+  name: string;
+  /** On the program's machine. Empty if not known. */
+  file: string;
+  line: number;
+  isUsers: boolean;
+}
+
+export interface Stack {
+  frames: GdbFrame[];
+  inKernel: boolean;
+}
+
+/** A stack that has overflowed has hundreds of thousands. */
+const MAX_FRAMES = 500;
+
+const LIBRARY =
+  /\/cpu-runtime\/|\/native-kernels\/(include|compat)\/|^\/usr\/(include|lib|src)\/|\/include\/(c\+\+|crt|cccl)\/|\/targets\/[^/]+\/include\/|\/cuda[^/]*\/(bin\/\.\.\/)?include\/|\/sysdeps\/|\.cudafe1\./;
+
+/** `file` is as the compiler was told, so it is the editor's name even through a link. */
+export function readStack(listed: MiFields[]): Stack {
+  const frames = listed.map((fields, level) => {
+    const file = [fields.file, fields.fullname].map(textOf).find((name) => name.startsWith('/')) ?? '';
+    const [name, line] = [textOf(fields.func), Number(fields.line ?? 0)];
+    const isUsers = file !== '' && line > 0 && !LIBRARY.test(file) && !/^__(wrapper__)?device_stub_/.test(name);
+    return { level, depth: listed.length - level, name, file, line, isUsers };
+  });
+  // cuda-gdb has its own architecture borrow the name m68k.
+  const isOnGpu = /^(m68k|cuda)/.test(textOf(listed[0]?.arch));
+  return { frames, inKernel: isOnGpu || frames.some(({ name }) => name.includes('warpbench::cpu::runFiber')) };
+}
+
+export async function listStack(gdb: Gdb): Promise<Stack> {
+  return readStack(listOf((await gdb.send(`-stack-list-frames 0 ${MAX_FRAMES}`)).stack));
+}
+
+/** `--frame` would need `--thread`, which takes cuda-gdb's focus away from the GPU. */
+export async function selectFrame(gdb: Gdb, level: number): Promise<void> {
+  await gdb.send(`-stack-select-frame ${level}`);
+}
+
+/** Asked in the selected frame. */
+export async function readFocus(gdb: Gdb): Promise<CudaThread | undefined> {
+  const read = async (name: string) => {
+    const numbers = (await gdb.evaluate(name).catch(refusal)).match(/(?<=\b[xyz] = )\d+/g);
+    return numbers?.length === 3 ? (numbers.map(Number) as Coordinates) : undefined;
+  };
+  const [block, thread] = [await read('blockIdx'), await read('threadIdx')];
+  return block && thread && { block, thread };
+}
+
+export async function usersFrames(gdb: Gdb, site: Site, { frames, inKernel }: Stack): Promise<StackFrame[]> {
+  const shown = frames
+    .filter(({ isUsers }) => isUsers)
+    .map(({ level, name, file, line }) => ({ level, name, file: site.localPath(file), line }));
+  const body = shown.at(-1);
+  if (body && inKernel && site.device.kind === 'cpu') {
+    await selectFrame(gdb, body.level);
+    const value = await gdb.evaluate(KERNEL_NAME_VARIABLE).catch(refusal);
+    body.name = /^"(.*)"$/.exec(value)?.[1] ?? body.name;
+  }
+  return shown;
+}

@@ -1,0 +1,97 @@
+/** Values, through gdb's variable objects. Everything is asked in the selected frame. */
+import { CHILDREN_PER_PAGE, type Children, type Variable } from '../../protocol/debug';
+import { refusal, type Gdb } from './gdb';
+import { listOf, quote, textOf, type MiFields } from './mi-parser';
+
+const BUILT_INS = ['threadIdx', 'blockIdx', 'blockDim', 'gridDim'];
+/** The rewriter's and the compilers' own. */
+const HIDDEN = /^(__warpbench|__closure$|__for_|__range\d|__begin\d|__end\d|__PRETTY_FUNCTION__|__func__|__cuda_|$)/;
+/** A larger structure is left for the user to unfold. */
+const MAX_SUMMARY_BYTES = 64;
+
+/** gdb sorts a class's members under children that are not values. */
+const isAccessLabel = ({ exp, type }: MiFields) => !type && /^(public|protected|private)$/.test(textOf(exp));
+
+export class Variables {
+  private readonly roots: string[] = [];
+
+  constructor(private readonly gdb: Gdb) {}
+
+  /** Before the program runs or the focus moves. */
+  async forget(): Promise<void> {
+    await Promise.all(this.roots.splice(0).map((name) => this.gdb.send(`-var-delete ${name}`).catch(refusal)));
+  }
+
+  async locals(inKernel: boolean): Promise<Variable[]> {
+    const { variables } = await this.gdb.send('-stack-list-variables --no-values');
+    const own = listOf(variables).map(({ name }) => textOf(name));
+    // gdb lists the innermost of several with one name first, and that is the one that the name means.
+    const names = new Set([...(inKernel ? BUILT_INS : []), ...own.filter((name) => !HIDDEN.test(name))]);
+    const all: Variable[] = [];
+    for (const name of names) all.push(await this.evaluate(name));
+    // With clang, the lambda that is a kernel's body has a `this`.
+    return all.filter(({ name, type }) => name !== 'this' || !/\(anonymous|\(lambda|\(unnamed|\{\.\.\.\}/.test(type));
+  }
+
+  async evaluate(expression: string): Promise<Variable> {
+    const created = await this.gdb.send(`-var-create - * ${quote(expression)}`).catch(refusal);
+    if (typeof created !== 'string') this.roots.push(textOf(created.name));
+    if (typeof created !== 'string' && (created.value || Number(created.numchild) > 0 || created.dynamic))
+      return this.describe(expression, created, expression);
+    // Only this command says what is wrong.
+    const value = await this.gdb.evaluate(expression).catch(refusal);
+    return { name: expression, value, type: '', failed: true };
+  }
+
+  async children(handle: string, first: number): Promise<Children> {
+    const range = `${first} ${first + CHILDREN_PER_PAGE}`;
+    const listed = await this.gdb.send(`-var-list-children --all-values ${quote(handle)} ${range}`);
+    const groups = listOf(listed.children).map(async (child) =>
+      isAccessLabel(child) ? this.allChildren(textOf(child.name)) : [await this.describe(textOf(child.exp), child)],
+    );
+    return { variables: (await Promise.all(groups)).flat(), hasMore: listed.has_more === '1' };
+  }
+
+  private async allChildren(handle: string, first = 0): Promise<Variable[]> {
+    const { variables, hasMore } = await this.children(handle, first);
+    return hasMore ? [...variables, ...(await this.allChildren(handle, first + CHILDREN_PER_PAGE))] : variables;
+  }
+
+  private async describe(name: string, fields: MiFields, given?: string): Promise<Variable> {
+    const handle = Number(fields.numchild) > 0 || fields.dynamic ? textOf(fields.name) : undefined;
+    const expression = given ?? (await this.expressionOf(textOf(fields.name)));
+    const type = await this.plainType(textOf(fields.type), expression);
+    const isFolded = /^(@0x\w+: )?\{\.\.\.\}$/.test(textOf(fields.value)) && !fields.dynamic;
+    const value = (isFolded && expression && (await this.summary(expression))) || textOf(fields.value);
+    return { name: /^\d+$/.test(name) && !given ? `[${name}]` : name, value, type, handle, expression };
+  }
+
+  /** The children of a pretty printer have none. */
+  private async expressionOf(handle: string): Promise<string | undefined> {
+    const answer = await this.gdb.send(`-var-info-path-expression ${quote(handle)}`).catch(refusal);
+    return typeof answer === 'string' ? undefined : textOf(answer.path_expr);
+  }
+
+  /** A small structure on one line. */
+  private async summary(expression: string): Promise<string | undefined> {
+    if (!(Number(await this.gdb.evaluate(`sizeof(${expression})`).catch(refusal)) <= MAX_SUMMARY_BYTES))
+      return undefined;
+    const value = await this.gdb.evaluate(expression).catch(refusal);
+    // Of a reference, gdb gives only the address.
+    const referred = value.startsWith('@') ? await this.gdb.evaluate(`*&(${expression})`).catch(refusal) : value;
+    return /\{[^]*\}$/.exec(referred)?.[0];
+  }
+
+  /** The rewriter declares parameters and dynamic shared memory through names of its own. */
+  private async plainType(type: string, expression?: string): Promise<string> {
+    if (!expression || !/^(const )?(warpbench::cpu::|__warpbench_|Parameter\b)/.test(type)) return type;
+    const printed = await this.gdb.type(`ptype/mt ${expression}`).catch(refusal);
+    const [, whole] = /^type = (?:(?:struct|class|union|enum) )?([^]*)/.exec(printed) ?? [];
+    return (
+      whole
+        ?.replace(/( : [^{]*)? \{[^]*\}/, '')
+        .replace(/ ?&\s*$/, '')
+        .trim() ?? type
+    );
+  }
+}

@@ -1,3 +1,75 @@
-import type { Command } from 'commander';
+import { access, constants, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { Option, type Command } from 'commander';
+import { UserError } from '../../core/user-error';
+import type { Diagnostic } from '../../protocol/diagnostic';
+import type { SnapshotRequest, Trace } from '../../protocol/trace-model';
+import { count } from '../../protocol/words';
+import { wholeNumber } from '../arguments';
+import { withBuildOptions } from '../build-options';
+import { formatDiagnostic, printable, printJson, say } from '../terminal';
+import { exitStatus } from './build';
+import { buildAndInspect, type RunFlags } from './run';
 
-export function addTraceCommand(_program: Command): void {}
+interface TraceFlags extends RunFlags {
+  output?: string;
+  snapshot?: string;
+  allocation?: number;
+  launch?: number;
+}
+
+function snapshotRequest({ snapshot, allocation, launch }: TraceFlags): SnapshotRequest | undefined {
+  if (snapshot && allocation && launch) return { allocation, launch };
+  if (!snapshot && !allocation && !launch) return undefined;
+  throw new UserError('usage', '--snapshot, --allocation and --launch go together.', {
+    fix: 'Trace once without them to see how allocations and launches are numbered.',
+  });
+}
+
+/** What went wrong, if anything did. */
+async function saveSnapshot({ snapshot }: Trace, target: string, file?: string): Promise<Diagnostic[]> {
+  if (!snapshot || !file) return [];
+  const place = { file: path.resolve(target), line: null, code: 'snapshot' };
+  if ('problem' in snapshot) return [{ ...place, severity: 'error', message: snapshot.problem }];
+  await writeFile(file, snapshot.data);
+  say(`Saved ${count(snapshot.data.length, 'byte')} in ${printable(path.resolve(file))}`);
+  const message = `The snapshot is only the start of the allocation's ${count(snapshot.totalBytes, 'byte')}.`;
+  return snapshot.data.length < snapshot.totalBytes ? [{ ...place, severity: 'warning', message }] : [];
+}
+
+async function traceProgram(target: string, args: string[], flags: TraceFlags): Promise<void> {
+  const snapshot = snapshotRequest(flags);
+  // A long run must not be lost to a mistyped folder.
+  for (const file of [flags.output, flags.snapshot]) if (file) await access(path.dirname(file), constants.W_OK);
+  const [{ tracer }, { saveChromeTrace }, { describeSummary, summarize }] = await Promise.all([
+    import('../../core/trace/tracer'),
+    import('../../core/trace/chrome-trace'),
+    import('../../core/trace/summary'),
+  ]);
+  const inspected = await buildAndInspect(target, args, flags, tracer({ target, snapshot }));
+  if (!inspected) return;
+  const { built, status, report: trace } = inspected;
+  if (flags.output) {
+    await saveChromeTrace(trace, flags.output);
+    say(`Saved the trace in ${printable(path.resolve(flags.output))}`);
+  }
+  const found = [...trace.diagnostics, ...(await saveSnapshot(trace, target, flags.snapshot))];
+  const [summary, diagnostics] = [summarize(trace), [...built.diagnostics, ...found]];
+  process.exitCode = exitStatus(diagnostics) || (status === 0 ? 0 : 1);
+  if (flags.json) printJson({ ok: process.exitCode === 0, status, device: built.device, ...summary, diagnostics });
+  else console.log(`\n${printable(describeSummary(summary))}\n`);
+  found.map(formatDiagnostic).forEach(say);
+  if (status !== 0) say(`The program ended with status ${status}.`);
+}
+
+export function addTraceCommand(program: Command): void {
+  withBuildOptions(program.command('trace'))
+    .description('run a program, and report its kernels, copies, allocations and failed CUDA calls')
+    .argument('[args...]', "after --, in place of the project's arguments")
+    .option('--output <file>', 'save every event as Chrome trace JSON, which Perfetto opens')
+    .option('--snapshot <file>', "save an allocation's bytes as they are after a launch")
+    .addOption(new Option('--allocation <number>', 'which allocation, from 1').argParser(wholeNumber(1, 2 ** 32 - 1)))
+    .addOption(new Option('--launch <number>', 'after which launch, from 1').argParser(wholeNumber(1, 2 ** 32 - 1)))
+    .option('--max-frames <count>', 'end a program that shows pictures after this many', wholeNumber(1), 10)
+    .action(traceProgram);
+}

@@ -21,6 +21,7 @@ import {
   withSearchPath,
 } from '../toolchain/environment';
 import { withToolkit } from '../toolchain/toolchain';
+import { buildTracer } from '../trace/build-tracer';
 import { UserError } from '../user-error';
 import { chooseMexHost } from './matlab/hosts';
 import { batchCommand, matlabText } from './matlab/language';
@@ -120,11 +121,13 @@ async function attemptScript(given: BuildRequest, options: BuildOptions, file: s
   const { built, command, variables } = await (/\.py$/i.test(file) ? readyPython(script) : readyMatlab(script));
   if (built && !built.ok) return built;
   const { 'run.environment': own, 'run.workingDirectory': workingDirectory } = configured.settings;
-  const entries = Object.entries({ ...toolVariables(read), ...own, ...variables });
+  const device = chooseDevice(toolchain, given.device ?? 'auto', true);
+  const tracing = given.watcher === 'trace' && device.kind === 'gpu';
+  const injected = tracing ? await buildTracer(toolchain, configured.settings, options.signal) : {};
+  const entries = Object.entries({ ...toolVariables(read), ...own, ...variables, ...injected });
   const environment = Object.fromEntries(
     entries.flatMap(([name, value]) => (value === undefined ? [] : [[name, value] as const])),
   );
-  const device = chooseDevice(toolchain, given.device ?? 'auto', true);
   return {
     ...(built ?? { ...NOTHING_BUILT, device }),
     run: { ...command, workingDirectory: workingDirectory || path.dirname(file), environment },

@@ -5,6 +5,7 @@ import type { DevicePlanner, Inspection, PlanContext, Step, Unit } from '../../b
 import { hashOf } from '../../fingerprint';
 import { unlinkedTwinOf } from '../../libraries/output-names';
 import { isStubs, type Toolkit } from '../../toolchain/toolkit';
+import { injectTracer, launchGuard, restateMissingCupti } from '../../trace/build-steps';
 import { gencodeFlags, resolveArchitectures } from './architectures';
 import { forwardToHost, splitUserFlags } from './nvcc-flags';
 import { inPhases, type PhasedCommand } from './phases';
@@ -41,6 +42,7 @@ export function deviceLibraryLinks(settings: Settings): Record<string, string> {
 export function gpuPlanner(context: PlanContext, toolkit: Toolkit): DevicePlanner {
   const { host, gpus } = context.toolchain;
   const msvc = usesMsvc(context);
+  if (context.watcher === 'trace') injectTracer(context, toolkit);
   const hostChoice = [...(msvc ? ['--use-local-env'] : []), '-ccbin', host.program];
 
   /** Architectures among the user's own options take the place of `auto`. */
@@ -192,12 +194,18 @@ export function gpuPlanner(context: PlanContext, toolkit: Toolkit): DevicePlanne
       );
       const relocatable = linked.filter(({ unit }) => unit && isRelocatable(unit));
       const architectures = unitsOf(relocatable).flatMap(({ settings }) => architectureFlags(settings));
+      const guard = launchGuard(context, toolkit);
       return {
-        steps:
-          relocatable.length > 0 ? [deviceLink(relocatable, objectFile(context, 'device-link'), architectures)] : [],
-        args: runtimeArguments(linked.length > 0),
+        steps: [
+          ...(relocatable.length > 0
+            ? [deviceLink(relocatable, objectFile(context, 'device-link'), architectures)]
+            : []),
+          ...guard.steps,
+        ],
+        args: [...guard.args, ...runtimeArguments(linked.length > 0)],
         inputs: [],
       };
     },
+    restate: restateMissingCupti,
   };
 }

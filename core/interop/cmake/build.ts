@@ -13,6 +13,7 @@ import { workFolderLock } from '../../build/work-folder';
 import { parseLog } from '../../diagnostics/parse-log';
 import { withoutResourceReport } from '../../kernels/resource-report';
 import { toSlashes } from '../../project/macros';
+import { buildTracer } from '../../trace/build-tracer';
 import type { CMakeBuild } from './open';
 
 /** "[3/7] Building CUDA object ..." from Ninja, "[ 42%] Building ..." from Make. */
@@ -50,6 +51,7 @@ export async function buildWithCMake(
   const { target, buildDir, workDir, output } = cmake;
   const notes = [`CMake builds it with the compiler settings of CMakeLists.txt, in ${buildDir}`];
   onEvent?.({ type: 'start', name: target.name, configuration: configured.configuration, device, steps: 0, notes });
+  if (context.watcher === 'trace') await buildTracer(context.toolchain, context.settings, signal);
   const onLine = (line: string) => onEvent?.({ type: 'command-output', text: withoutResourceReport(`${line}\n`) });
   const args = ['--build', buildDir, '--target', target.name, '--parallel', `${availableParallelism()}`];
   const logsFile = path.join(workDir, 'logs.json');

@@ -7,3 +7,4 @@
 #include "api/graphs.cpp"
 #include "api/launches.cpp"
 #include "api/streams.cpp"
+#include "api/tracing.cpp"

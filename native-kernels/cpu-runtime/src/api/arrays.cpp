@@ -107,6 +107,7 @@ using namespace warpbench::cpu;
 
 cudaError_t cudaMalloc3DArray(cudaArray_t *handle, const cudaChannelFormatDesc *format, cudaExtent extent,
                               unsigned flags) {
+  const TracedCall traced(__func__);
   return apiCall([&] {
     const size_t limit = size_t(deviceProperties().maxTexture1D);
     if (!handle || !format || extent.width == 0 || std::max({extent.width, extent.height, extent.depth}) > limit)
@@ -115,26 +116,30 @@ cudaError_t cudaMalloc3DArray(cudaArray_t *handle, const cudaChannelFormatDesc *
       return cudaErrorInvalidValue;
     if (!channelCount(*format)) return cudaErrorInvalidChannelDescriptor;
     cudaArray array = {nullptr, *format, extent, flags};
-    array.texels = static_cast<char *>(
-        allocate(array.rowBytes() * array.height() * array.depth(), MemoryKind::array, currentDevice()));
+    const size_t bytes = array.rowBytes() * array.height() * array.depth();
+    array.texels = static_cast<char *>(allocate(bytes, MemoryKind::array, currentDevice()));
+    traceAllocation(array.texels, bytes, MemoryKind::array);
     return array.texels ? give(handle, Handles<cudaArray>::add(array)) : cudaErrorMemoryAllocation;
   });
 }
 
 cudaError_t cudaMallocArray(cudaArray_t *handle, const cudaChannelFormatDesc *format, size_t width, size_t height,
                             unsigned flags) {
+  const TracedCall traced(__func__);
   return cudaMalloc3DArray(handle, format, {width, height, 0}, flags);
 }
 
 cudaError_t cudaFreeArray(cudaArray_t handle) {
+  const TracedCall traced(__func__);
   if (!handle) return cudaSuccess;
   return withArray(handle, [&](const cudaArray &array) {
     Handles<cudaArray>::remove(handle);
-    return release(array.texels, MemoryKind::array) ? cudaSuccess : cudaErrorInvalidValue;
+    return releaseTraced(array.texels, MemoryKind::array) ? cudaSuccess : cudaErrorInvalidValue;
   });
 }
 
 cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc *format, cudaExtent *extent, unsigned *flags, cudaArray_t handle) {
+  const TracedCall traced(__func__);
   return withArray(handle, [&](const cudaArray &array) {
     if (format) *format = array.format;
     if (extent) *extent = array.extent;
@@ -144,23 +149,27 @@ cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc *format, cudaExtent *extent, 
 }
 
 cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc *format, cudaArray_const_t handle) {
+  const TracedCall traced(__func__);
   return withArray(handle, [&](const cudaArray &array) { return give(format, array.format); });
 }
 
 cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t xBytes, size_t y, const void *from, size_t bytes,
                               cudaMemcpyKind kind) {
+  const TracedCall traced(__func__);
   return copyRectangle(to, xBytes, y, 0, 1,
                        [&](cudaPitchedPtr rows) { return cudaMemcpy(rows.ptr, from, bytes, kind); });
 }
 
 cudaError_t cudaMemcpyFromArray(void *to, cudaArray_const_t from, size_t xBytes, size_t y, size_t bytes,
                                 cudaMemcpyKind kind) {
+  const TracedCall traced(__func__);
   return copyRectangle(from, xBytes, y, 0, 1,
                        [&](cudaPitchedPtr rows) { return cudaMemcpy(to, rows.ptr, bytes, kind); });
 }
 
 cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t xBytes, size_t y, const void *from, size_t pitch,
                                      size_t rowBytes, size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+  const TracedCall traced(__func__);
   return copyRectangle(to, xBytes, y, rowBytes, height, [&](cudaPitchedPtr rows) {
     return cudaMemcpy2DAsync(rows.ptr, rows.pitch, from, pitch, rowBytes, height, kind, stream);
   });
@@ -168,6 +177,7 @@ cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t xBytes, size_t y, co
 
 cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, cudaArray_const_t from, size_t xBytes, size_t y,
                                        size_t rowBytes, size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+  const TracedCall traced(__func__);
   return copyRectangle(from, xBytes, y, rowBytes, height, [&](cudaPitchedPtr rows) {
     return cudaMemcpy2DAsync(to, pitch, rows.ptr, rows.pitch, rowBytes, height, kind, stream);
   });
@@ -175,16 +185,19 @@ cudaError_t cudaMemcpy2DFromArrayAsync(void *to, size_t pitch, cudaArray_const_t
 
 cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t xBytes, size_t y, const void *from, size_t pitch,
                                 size_t rowBytes, size_t height, cudaMemcpyKind kind) {
+  const TracedCall traced(__func__);
   return cudaMemcpy2DToArrayAsync(to, xBytes, y, from, pitch, rowBytes, height, kind);
 }
 
 cudaError_t cudaMemcpy2DFromArray(void *to, size_t pitch, cudaArray_const_t from, size_t xBytes, size_t y,
                                   size_t rowBytes, size_t height, cudaMemcpyKind kind) {
+  const TracedCall traced(__func__);
   return cudaMemcpy2DFromArrayAsync(to, pitch, from, xBytes, y, rowBytes, height, kind);
 }
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t *handle, const cudaResourceDesc *resource,
                                     const cudaTextureDesc *sampling, const cudaResourceViewDesc *view) {
+  const TracedCall traced(__func__);
   if (view || (sampling && sampling->sRGB)) refuse(view ? "resource views" : "sRGB textures");
   return apiCall([&] {
     Texture texture;
@@ -195,6 +208,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *handle, const cudaResou
 }
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *handle, const cudaResourceDesc *resource) {
+  const TracedCall traced(__func__);
   return apiCall([&] {
     if (!resource || resource->resType != cudaResourceTypeArray) return cudaErrorInvalidValue;
     Texture surface;
@@ -204,8 +218,12 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *handle, const cudaResou
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t handle) {
+  const TracedCall traced(__func__);
   return apiCall(
       [&] { return !handle || Handles<Texture>::remove(&textureOf(handle)) ? cudaSuccess : cudaErrorInvalidValue; });
 }
 
-cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t handle) { return cudaDestroyTextureObject(handle); }
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t handle) {
+  const TracedCall traced(__func__);
+  return cudaDestroyTextureObject(handle);
+}

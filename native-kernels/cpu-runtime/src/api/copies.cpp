@@ -83,6 +83,7 @@ cudaError_t planCopy(const cudaMemcpy3DParms &copy, Operation &operation) {
       for (size_t y = 0; y < extent.height; y++) memmove(to.at(y, z), from.at(y, z), extent.width);
     }
   };
+  operation.traced = TracedTransfer{from.first, to.first, extent.width * extent.height * extent.depth};
   return cudaSuccess;
 }
 
@@ -102,6 +103,7 @@ cudaError_t planFill(cudaPitchedPtr memory, unsigned value, size_t valueBytes, c
         for (size_t x = 0; x < extent.width; x += valueBytes) memcpy(start + x, &value, valueBytes);
     }
   };
+  operation.traced = TracedTransfer{nullptr, to.first, extent.width * extent.height * extent.depth};
   return cudaSuccess;
 }
 
@@ -110,6 +112,7 @@ cudaError_t planFill(cudaPitchedPtr memory, unsigned value, size_t valueBytes, c
 using namespace warpbench::cpu;
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, cudaStream_t stream) {
+  const TracedCall traced(__func__);
   return apiCall([&] {
     return planAndEnqueue(
         stream, [&](Operation &operation) { return copy ? planCopy(*copy, operation) : cudaErrorInvalidValue; });
@@ -118,6 +121,7 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, cudaStream_t stream
 
 cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t rowBytes,
                               size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+  const TracedCall traced(__func__);
   const cudaMemcpy3DParms copy = {
       nullptr, {}, {const_cast<void *>(from), fromPitch, 0, 0}, nullptr, {}, {to, toPitch, 0, 0}, {rowBytes, height, 1},
       kind};
@@ -125,17 +129,20 @@ cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t
 }
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  const TracedCall traced(__func__);
   return cudaMemcpy2DAsync(to, bytes, from, bytes, bytes, 1, kind, stream);
 }
 
 cudaError_t cudaMemcpyPeerAsync(void *to, int toDevice, const void *from, int fromDevice, size_t bytes,
                                 cudaStream_t stream) {
+  const TracedCall traced(__func__);
   if (!isDevice(toDevice) || !isDevice(fromDevice)) return noted(cudaErrorInvalidDevice);
   return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes, size_t offset,
                                     cudaMemcpyKind kind, cudaStream_t stream) {
+  const TracedCall traced(__func__);
   if (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyHostToHost) return noted(cudaErrorInvalidMemcpyDirection);
   char *to;
   if (const cudaError_t error = symbolBytes(symbol, offset, bytes, to)) return error;
@@ -144,6 +151,7 @@ cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t
 
 cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
                                       cudaStream_t stream) {
+  const TracedCall traced(__func__);
   if (kind == cudaMemcpyHostToDevice || kind == cudaMemcpyHostToHost) return noted(cudaErrorInvalidMemcpyDirection);
   char *from;
   if (const cudaError_t error = symbolBytes(symbol, offset, bytes, from)) return error;
@@ -151,6 +159,7 @@ cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes
 }
 
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t stream) {
+  const TracedCall traced(__func__);
   return apiCall([&] {
     return planAndEnqueue(stream,
                           [&](Operation &operation) { return planFill(to, unsigned(value), 1, extent, operation); });
@@ -158,34 +167,49 @@ cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent, c
 }
 
 cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int value, size_t rowBytes, size_t height, cudaStream_t stream) {
+  const TracedCall traced(__func__);
   return cudaMemset3DAsync({to, pitch, 0, 0}, value, {rowBytes, height, 1}, stream);
 }
 
 cudaError_t cudaMemsetAsync(void *to, int value, size_t bytes, cudaStream_t stream) {
+  const TracedCall traced(__func__);
   return cudaMemset2DAsync(to, bytes, value, bytes, 1, stream);
 }
 
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy) { return afterWaiting(cudaMemcpy3DAsync(copy)); }
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy) {
+  const TracedCall traced(__func__);
+  return afterWaiting(cudaMemcpy3DAsync(copy));
+}
 cudaError_t cudaMemcpy2D(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t rowBytes, size_t height,
                          cudaMemcpyKind kind) {
+  const TracedCall traced(__func__);
   return afterWaiting(cudaMemcpy2DAsync(to, toPitch, from, fromPitch, rowBytes, height, kind));
 }
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind) {
+  const TracedCall traced(__func__);
   return afterWaiting(cudaMemcpyAsync(to, from, bytes, kind));
 }
 cudaError_t cudaMemcpyPeer(void *to, int toDevice, const void *from, int fromDevice, size_t bytes) {
+  const TracedCall traced(__func__);
   return afterWaiting(cudaMemcpyPeerAsync(to, toDevice, from, fromDevice, bytes));
 }
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+  const TracedCall traced(__func__);
   return afterWaiting(cudaMemcpyToSymbolAsync(symbol, from, bytes, offset, kind, nullptr));
 }
 cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+  const TracedCall traced(__func__);
   return afterWaiting(cudaMemcpyFromSymbolAsync(to, symbol, bytes, offset, kind, nullptr));
 }
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
+  const TracedCall traced(__func__);
   return cudaMemset3DAsync(to, value, extent);
 }
 cudaError_t cudaMemset2D(void *to, size_t pitch, int value, size_t rowBytes, size_t height) {
+  const TracedCall traced(__func__);
   return cudaMemset2DAsync(to, pitch, value, rowBytes, height);
 }
-cudaError_t cudaMemset(void *to, int value, size_t bytes) { return cudaMemsetAsync(to, value, bytes); }
+cudaError_t cudaMemset(void *to, int value, size_t bytes) {
+  const TracedCall traced(__func__);
+  return cudaMemsetAsync(to, value, bytes);
+}

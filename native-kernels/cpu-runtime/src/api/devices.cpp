@@ -84,16 +84,25 @@ bool isDevice(int device) { return device >= 0 && device < deviceCount; }
 
 using namespace warpbench::cpu;
 
-cudaError_t cudaGetDeviceCount(int *count) { return give(count, deviceCount); }
-cudaError_t cudaGetDevice(int *device) { return give(device, chosenDevice); }
+cudaError_t cudaGetDeviceCount(int *count) {
+  const TracedCall traced(__func__);
+  return give(count, deviceCount);
+}
+cudaError_t cudaGetDevice(int *device) {
+  const TracedCall traced(__func__);
+  return give(device, chosenDevice);
+}
 cudaError_t cudaSetDevice(int device) {
+  const TracedCall traced(__func__);
   return isDevice(device) ? give(&chosenDevice, device) : noted(cudaErrorInvalidDevice);
 }
 cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *wanted) {
+  const TracedCall traced(__func__);
   return wanted ? give(device, 0) : noted(cudaErrorInvalidValue);
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
+  const TracedCall traced(__func__);
   if (!isDevice(device)) return noted(cudaErrorInvalidDevice);
   cudaDeviceProp own = deviceProperties();
   snprintf(own.name, sizeof own.name, "Warpbench CPU device %d", device);
@@ -102,6 +111,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
 }
 
 cudaError_t cudaDeviceGetAttribute(int *result, cudaDeviceAttr attribute, int number) {
+  const TracedCall traced(__func__);
   cudaDeviceProp device;
   if (const cudaError_t error = cudaGetDeviceProperties(&device, number)) return error;
 #define WARPBENCH_VALUE(name, number, value) \
@@ -111,19 +121,26 @@ cudaError_t cudaDeviceGetAttribute(int *result, cudaDeviceAttr attribute, int nu
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  const TracedCall traced(__func__);
   if (flags > 0xff) return noted(cudaErrorInvalidValue);
   deviceSettings[chosenDevice].flags = flags;
   return cudaSuccess;
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned *flags) {
+  const TracedCall traced(__func__);
   return give(flags, deviceSettings[chosenDevice].flags | cudaDeviceMapHost);
 }
 
-cudaError_t cudaDeviceSynchronize() { return cudaStreamSynchronize(cudaStreamLegacy); }
+cudaError_t cudaDeviceSynchronize() {
+  const TracedCall traced(__func__);
+  return cudaStreamSynchronize(cudaStreamLegacy);
+}
 
 cudaError_t cudaDeviceReset() {
+  const TracedCall traced(__func__);
   flushKernelOutput();
+  traceReset();
   releaseAllOf(chosenDevice);
   setStickyError(cudaSuccess);
   deviceSettings[chosenDevice].reachesPeer = false;
@@ -131,6 +148,7 @@ cudaError_t cudaDeviceReset() {
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  const TracedCall traced(__func__);
   if (limit > cudaLimitMallocHeapSize) return noted(cudaErrorUnsupportedLimit);
   deviceSettings[chosenDevice].limits[limit] = value;
   if (limit == cudaLimitMallocHeapSize) setHeapLimit(value);
@@ -138,36 +156,60 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) {
+  const TracedCall traced(__func__);
   return limit > cudaLimitMallocHeapSize ? noted(cudaErrorUnsupportedLimit)
                                          : give(value, deviceSettings[chosenDevice].limits[limit]);
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
+  const TracedCall traced(__func__);
   deviceSettings[chosenDevice].cache = preference;
   return cudaSuccess;
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *preference) {
+  const TracedCall traced(__func__);
   return give(preference, deviceSettings[chosenDevice].cache);
 }
-cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return cudaSuccess; }
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) {
+  const TracedCall traced(__func__);
+  return cudaSuccess;
+}
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
+  const TracedCall traced(__func__);
   if (least) *least = 0;
   if (greatest) *greatest = greatestStreamPriority;
   return cudaSuccess;
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer) {
+  const TracedCall traced(__func__);
   return isDevice(device) && isDevice(peer) ? give(can, device != peer) : noted(cudaErrorInvalidDevice);
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
+  const TracedCall traced(__func__);
   return flags ? noted(cudaErrorInvalidValue) : setPeerAccess(peer, true, cudaErrorPeerAccessAlreadyEnabled);
 }
 
-cudaError_t cudaDeviceDisablePeerAccess(int peer) { return setPeerAccess(peer, false, cudaErrorPeerAccessNotEnabled); }
-cudaError_t cudaDriverGetVersion(int *version) { return give(version, CUDART_VERSION); }
-cudaError_t cudaRuntimeGetVersion(int *version) { return give(version, CUDART_VERSION); }
-cudaError_t cudaProfilerStart() { return cudaSuccess; }
-cudaError_t cudaProfilerStop() { return cudaSuccess; }
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  const TracedCall traced(__func__);
+  return setPeerAccess(peer, false, cudaErrorPeerAccessNotEnabled);
+}
+cudaError_t cudaDriverGetVersion(int *version) {
+  const TracedCall traced(__func__);
+  return give(version, CUDART_VERSION);
+}
+cudaError_t cudaRuntimeGetVersion(int *version) {
+  const TracedCall traced(__func__);
+  return give(version, CUDART_VERSION);
+}
+cudaError_t cudaProfilerStart() {
+  const TracedCall traced(__func__);
+  return cudaSuccess;
+}
+cudaError_t cudaProfilerStop() {
+  const TracedCall traced(__func__);
+  return cudaSuccess;
+}

@@ -57,7 +57,7 @@ cudaError_t stickyError() { return faultError; }
 void setStickyError(cudaError_t error) { faultError = error; }
 
 cudaError_t noted(cudaError_t error) {
-  if (error != cudaSuccess) lastError = error;
+  if (error != cudaSuccess) traceFailure(lastError = error);
   return error;
 }
 
@@ -73,11 +73,13 @@ cudaError_t noteFailedLaunch(cudaError_t error, Site site, const std::string &re
 using namespace warpbench::cpu;
 
 cudaError_t cudaPeekAtLastError() {
+  const TracedCall traced(__func__);
   if (lastError) lasting<UncheckedLaunches>().markChecked();
   return stickyError() ? stickyError() : lastError;
 }
 
 cudaError_t cudaGetLastError() {
+  const TracedCall traced(__func__);
   const cudaError_t error = cudaPeekAtLastError();
   lastError = cudaSuccess;
   return error;

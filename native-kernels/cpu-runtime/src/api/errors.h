@@ -5,6 +5,7 @@
 
 #include "../engine/report.h"
 #include "cuda_runtime.h"
+#include "tracing.h"
 
 namespace warpbench::cpu {
 

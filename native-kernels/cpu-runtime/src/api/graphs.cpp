@@ -53,11 +53,13 @@ std::vector<Operation> operationsOf(const CUgraph_st &graph) {
 using namespace warpbench::cpu;
 
 cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags) {
+  const TracedCall traced(__func__);
   return apiCall(
       [&] { return graph && flags == 0 ? give(graph, Handles<CUgraph_st>::add({})) : cudaErrorInvalidValue; });
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t handle) {
+  const TracedCall traced(__func__);
   return withObject(handle, [&](CUgraph_st &graph) {
     if (const cudaError_t error = cudaGraphCreate(clone, 0)) return error;
     for (const auto &node : graph.nodes) (*clone)->nodes.push_back(std::make_shared<Operation>(*node));
@@ -66,10 +68,12 @@ cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t handle) {
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
+  const TracedCall traced(__func__);
   return apiCall([&] { return Handles<CUgraph_st>::remove(graph) ? cudaSuccess : cudaErrorInvalidValue; });
 }
 
 cudaError_t cudaGraphGetNodes(cudaGraph_t handle, cudaGraphNode_t *nodes, size_t *count) {
+  const TracedCall traced(__func__);
   return withObject(handle, [&](CUgraph_st &graph) {
     if (!nodes || !count) return give(count, graph.nodes.size());
     for (size_t index = 0; index < *count; index++)
@@ -79,11 +83,13 @@ cudaError_t cudaGraphGetNodes(cudaGraph_t handle, cudaGraphNode_t *nodes, size_t
 }
 
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType *type) {
+  const TracedCall traced(__func__);
   return node ? give(type, node->type) : noted(cudaErrorInvalidValue);
 }
 
 cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *after,
                                   size_t count) {
+  const TracedCall traced(__func__);
   return addNode(node, graph, after, count, [](Operation &operation) {
     return give(&operation, {cudaGraphNodeTypeEmpty, [] {}});
   });
@@ -91,18 +97,21 @@ cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t *node, cudaGraph_t graph, cons
 
 cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *after, size_t count,
                                    const cudaKernelNodeParams *launch) {
+  const TracedCall traced(__func__);
   return addNode(node, graph, after, count,
                  [=](Operation &operation) { return launch ? planLaunch(*launch, operation) : cudaErrorInvalidValue; });
 }
 
 cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *after, size_t count,
                                    const cudaMemcpy3DParms *copy) {
+  const TracedCall traced(__func__);
   return addNode(node, graph, after, count,
                  [=](Operation &operation) { return copy ? planCopy(*copy, operation) : cudaErrorInvalidValue; });
 }
 
 cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *after, size_t count,
                                    const cudaMemsetParams *fill) {
+  const TracedCall traced(__func__);
   return addNode(node, graph, after, count, [=](Operation &operation) {
     if (!fill || (fill->elementSize != 1 && fill->elementSize != 2 && fill->elementSize != 4))
       return cudaErrorInvalidValue;
@@ -113,6 +122,7 @@ cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t *node, cudaGraph_t graph, con
 
 cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *after, size_t count,
                                  const cudaHostNodeParams *call) {
+  const TracedCall traced(__func__);
   return addNode(node, graph, after, count, [=](Operation &operation) {
     if (!call || !call->fn) return cudaErrorInvalidValue;
     return give(&operation, {cudaGraphNodeTypeHost, [own = *call] { own.fn(own.userData); }});
@@ -120,6 +130,7 @@ cudaError_t cudaGraphAddHostNode(cudaGraphNode_t *node, cudaGraph_t graph, const
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t handle, unsigned long long) {
+  const TracedCall traced(__func__);
   return withObject(handle, [&](CUgraph_st &graph) {
     return executable ? give(executable, Handles<CUgraphExec_st>::add({graph, operationsOf(graph)}))
                       : cudaErrorInvalidValue;
@@ -127,11 +138,13 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *executable, cudaGraph_t handle
 }
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *executable, cudaGraph_t graph, unsigned long long flags) {
+  const TracedCall traced(__func__);
   return cudaGraphInstantiate(executable, graph, flags);
 }
 
 cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t handle, cudaGraphNode_t node,
                                              const cudaKernelNodeParams *launch) {
+  const TracedCall traced(__func__);
   return withObject(handle, [&](CUgraphExec_st &executable) {
     const size_t index = indexIn(executable.source, node);
     const bool isKernel = index < executable.operations.size() && node->type == cudaGraphNodeTypeKernel;
@@ -140,6 +153,7 @@ cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t handle, cudaGraphNo
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream) {
+  const TracedCall traced(__func__);
   return withObject(handle, [&](CUgraphExec_st &executable) {
     for (const Operation &operation : executable.operations) {
       if (const cudaError_t error = stickyError() ? cudaSuccess : enqueue(stream, operation)) return error;
@@ -149,5 +163,6 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream) {
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
+  const TracedCall traced(__func__);
   return apiCall([&] { return Handles<CUgraphExec_st>::remove(executable) ? cudaSuccess : cudaErrorInvalidValue; });
 }

@@ -55,6 +55,8 @@ cudaError_t planGrid(const Kernel &kernel, const Call &call, const Configuration
   operation = {cudaGraphNodeTypeKernel, [grid = Grid(kernel, call, launch)] {
                  if (const cudaError_t fault = stickyError() ? cudaSuccess : grid.run()) setStickyError(fault);
                }};
+  operation.traced =
+      TracedKernel{kernel.name, launch.grid, launch.block, launch.sharedBytes + *kernel.staticSharedBytes};
   return cudaSuccess;
 }
 
@@ -113,6 +115,7 @@ void submit(Kernel &kernel, const Call &call) {
   innermostConfiguration = launch->outer;
   launch->submitted = true;
   if (launch->intercept) return launch->intercept(*launch, kernel, call);
+  const TracedCall traced("cudaLaunchKernel", launch->site);
   Operation operation;
   if (noted(stickyError()) || planGrid(kernel, call, *launch, operation)) return;
   if (const cudaError_t error = enqueue(launch->stream, operation))
@@ -140,6 +143,7 @@ using namespace warpbench::cpu;
 
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes,
                              cudaStream_t stream) {
+  const TracedCall traced(__func__);
   const cudaKernelNodeParams launch = {
       const_cast<void *>(kernel), grid, block, unsigned(std::min<size_t>(sharedBytes, UINT_MAX)), arguments, nullptr};
   return apiCall(
@@ -147,6 +151,7 @@ cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **a
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *function) {
+  const TracedCall traced(__func__);
   return withKernel(function, [&](Kernel &kernel) {
     cudaFuncAttributes own = {};
     own.sharedSizeBytes = *kernel.staticSharedBytes;
@@ -160,6 +165,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *fu
 }
 
 cudaError_t cudaFuncSetAttribute(const void *function, cudaFuncAttribute attribute, int value) {
+  const TracedCall traced(__func__);
   return withKernel(function, [&](Kernel &kernel) {
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
     if (value < 0 || size_t(value) + *kernel.staticSharedBytes > maxSharedBytes) return cudaErrorInvalidValue;
@@ -168,11 +174,13 @@ cudaError_t cudaFuncSetAttribute(const void *function, cudaFuncAttribute attribu
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void *function, cudaFuncCache) {
+  const TracedCall traced(__func__);
   return noted(function ? cudaSuccess : cudaErrorInvalidDeviceFunction);
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *function, int threads,
                                                           size_t sharedBytes) {
+  const TracedCall traced(__func__);
   return withKernel(function, [&](Kernel &kernel) {
     if (threads < 1) return cudaErrorInvalidValue;
     if (unsigned(threads) > kernel.maxThreads || sharedBytes > dynamicSharedLimit(kernel)) return give(blocks, 0);

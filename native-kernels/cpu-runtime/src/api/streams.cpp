@@ -24,6 +24,8 @@ struct CUstream_st {
   unsigned flags;
   int priority;
   std::shared_ptr<warpbench::cpu::Capture> capture;
+  // In a trace.
+  unsigned number;
 };
 
 struct CUevent_st {
@@ -58,7 +60,10 @@ cudaError_t withStream(cudaStream_t handle, Body body) {
     CUstream_st legacy = {};
     thread_local CUstream_st perThread = {};
     if (isLegacy(handle)) return body(legacy);
-    if (handle == cudaStreamPerThread) return body(perThread);
+    if (handle == cudaStreamPerThread) {
+      if (perThread.number == 0) perThread.number = traceNewStream();
+      return body(perThread);
+    }
     const auto stream = Streams::find(handle);
     return stream ? body(*stream) : cudaErrorInvalidResourceHandle;
   });
@@ -83,7 +88,7 @@ cudaError_t enqueue(cudaStream_t handle, const Operation &operation) {
     }
     Capture *own = active(ownCapture.lock());
     if (own && own->blocksLegacyStream && isLegacy(handle)) return invalidate(*own, cudaErrorStreamCaptureImplicit);
-    operation.work();
+    runTraced(operation.work, operation.traced, stream.number);
     return cudaSuccess;
   });
 }
@@ -98,31 +103,41 @@ bool isCapturing(cudaStream_t stream) {
 
 using namespace warpbench::cpu;
 
-cudaError_t cudaStreamCreate(cudaStream_t *stream) { return cudaStreamCreateWithFlags(stream, cudaStreamDefault); }
+cudaError_t cudaStreamCreate(cudaStream_t *stream) {
+  const TracedCall traced(__func__);
+  return cudaStreamCreateWithFlags(stream, cudaStreamDefault);
+}
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
+  const TracedCall traced(__func__);
   return cudaStreamCreateWithPriority(stream, flags, 0);
 }
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority) {
+  const TracedCall traced(__func__);
   return apiCall([&] {
     if (!stream || flags > cudaStreamNonBlocking) return cudaErrorInvalidValue;
-    return give(stream, Streams::add({flags, std::clamp(priority, greatestStreamPriority, 0), nullptr}));
+    return give(stream,
+                Streams::add({flags, std::clamp(priority, greatestStreamPriority, 0), nullptr, traceNewStream()}));
   });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags) {
+  const TracedCall traced(__func__);
   return withStream(handle, [&](CUstream_st &stream) { return give(flags, stream.flags); });
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t handle, int *priority) {
+  const TracedCall traced(__func__);
   return withStream(handle, [&](CUstream_st &stream) { return give(priority, stream.priority); });
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  const TracedCall traced(__func__);
   return apiCall([&] { return Streams::remove(stream) ? cudaSuccess : cudaErrorInvalidResourceHandle; });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
+  const TracedCall traced(__func__);
   flushKernelOutput();
   return withStream(handle, [&](CUstream_st &stream) {
     Capture *capture = active(isLegacy(handle) ? ownCapture.lock() : stream.capture);
@@ -130,9 +145,13 @@ cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
   });
 }
 
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  const TracedCall traced(__func__);
+  return cudaStreamSynchronize(stream);
+}
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t awaited, unsigned) {
+  const TracedCall traced(__func__);
   return withStream(handle, [&](CUstream_st &stream) {
     return withEvent(awaited, [&](const auto &event) {
       Capture *own = active(stream.capture), *joined = active(event->capture);
@@ -146,31 +165,39 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t awaited, unsign
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
+  const TracedCall traced(__func__);
   if (!function) return noted(cudaErrorInvalidValue);
   flushKernelOutput();
   return enqueue(stream, {cudaGraphNodeTypeHost, [=] { function(data); }});
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data, unsigned flags) {
+  const TracedCall traced(__func__);
   if (!callback || flags) return noted(cudaErrorInvalidValue);
   if (const cudaError_t error = cudaStreamSynchronize(stream)) return error;
   callback(stream, cudaSuccess, data);
   return cudaSuccess;
 }
 
-cudaError_t cudaEventCreate(cudaEvent_t *event) { return cudaEventCreateWithFlags(event, cudaEventDefault); }
+cudaError_t cudaEventCreate(cudaEvent_t *event) {
+  const TracedCall traced(__func__);
+  return cudaEventCreateWithFlags(event, cudaEventDefault);
+}
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
+  const TracedCall traced(__func__);
   return apiCall([&] {
     return event ? give(event, Events::add({flags, std::nullopt, nullptr})) : cudaErrorInvalidValue;
   });
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  const TracedCall traced(__func__);
   return apiCall([&] { return Events::remove(event) ? cudaSuccess : cudaErrorInvalidResourceHandle; });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t recorded, cudaStream_t handle) {
+  const TracedCall traced(__func__);
   return withStream(handle, [&](CUstream_st &stream) {
     return withEvent(recorded, [&](const auto &event) {
       event->capture = active(stream.capture) ? stream.capture : nullptr;
@@ -181,14 +208,19 @@ cudaError_t cudaEventRecord(cudaEvent_t recorded, cudaStream_t handle) {
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
+  const TracedCall traced(__func__);
   flushKernelOutput();
   return withEvent(handle,
                    [](const auto &event) { return active(event->capture) ? cudaErrorCapturedEvent : cudaSuccess; });
 }
 
-cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(event); }
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  const TracedCall traced(__func__);
+  return cudaEventSynchronize(event);
+}
 
 cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t first, cudaEvent_t second) {
+  const TracedCall traced(__func__);
   return withEvent(first, [&](const auto &start) {
     return withEvent(second, [&](const auto &end) {
       if (!start->time || !end->time || (start->flags | end->flags) & cudaEventDisableTiming)
@@ -199,6 +231,7 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t first, cudaEve
 }
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode) {
+  const TracedCall traced(__func__);
   return withStream(handle, [&](CUstream_st &stream) {
     if (isLegacy(handle)) return cudaErrorStreamCaptureUnsupported;
     if (active(stream.capture)) return cudaErrorIllegalState;
@@ -210,6 +243,7 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode) {
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *graph) {
+  const TracedCall traced(__func__);
   return withStream(handle, [&](CUstream_st &stream) {
     Capture *capture = active(stream.capture);
     if (!capture) return cudaErrorIllegalState;
@@ -221,6 +255,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *graph) {
 }
 
 cudaError_t cudaStreamIsCapturing(cudaStream_t handle, cudaStreamCaptureStatus *status) {
+  const TracedCall traced(__func__);
   return withStream(handle, [&](CUstream_st &stream) {
     const Capture *capture = active(stream.capture);
     if (!capture) return give(status, cudaStreamCaptureStatusNone);

@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "cuda_runtime.h"
+#include "tracing.h"
 
 // A piece of work whose arguments have been checked.
 struct CUgraphNode_st {
   cudaGraphNodeType type;
   std::function<void()> work;
+  warpbench::cpu::TracedWork traced = {};
 };
 
 // A node can depend only on nodes that exist, so the order of creation is always an order to run them in.

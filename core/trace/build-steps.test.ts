@@ -1,0 +1,60 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { BUILD_DEVICES } from '../../testing/both-devices';
+import { toolchain } from '../../testing/cpu-program';
+import { fixturePath, run, TestProject } from '../../testing/project';
+import { hasNvcc } from '../../testing/tools';
+import { commentAt } from '../../testing/traces';
+import { parseLog } from '../diagnostics/parse-log';
+import { INJECTION_VARIABLE } from './build-steps';
+
+const SOURCE = readFileSync(fixturePath('trace', 'unchecked', 'main.cu'), 'utf8');
+const hasCupti =
+  process.env.CI === 'true' ||
+  [...(toolchain.toolkit?.includeDirs ?? []), `${toolchain.toolkit?.root}/extras/CUPTI/include`].some((folder) =>
+    existsSync(`${folder}/cupti.h`),
+  );
+
+// Without a GPU every launch fails for want of a driver, which is reported in the same way.
+describe.for(BUILD_DEVICES)('an ordinary run on the $device', ({ device, builds, runs }) => {
+  const sheets =
+    device === 'cpu'
+      ? [{}]
+      : [{}, { cuda: { relocatable: true, runtime: 'shared', extraFlags: ['--default-stream=per-thread'] } }];
+  test.skipIf(!builds).for(sheets)('reports a failed launch once, unless the program asks: %j', async (sheet) => {
+    const project = new TestProject({ 'main.cu': SOURCE, 'warpbench.json': sheet });
+    const { output, diagnostics } = await project.build({ device });
+    expect(diagnostics).toEqual([]);
+    const [silent, asking] = [await run(output, []), await run(output, ['ask'])];
+    const found = parseLog(silent.stderr);
+    expect(found).toMatchObject([{ file: project.path('main.cu'), code: 'unchecked-launch' }]);
+    expect(commentAt('unchecked', found[0])).toBe('fails');
+    expect(found[0].message).toMatch(
+      runs ? /^`wide.*` cannot launch: its block has 2000 threads/ : /^`wide<4>` cannot launch/,
+    );
+    expect(silent.status).toBe(0);
+    expect(asking).toMatchObject({ stderr: '', stdout: expect.stringMatching(/^(cudaError\w+\n){3}$/) });
+  });
+});
+
+test.skipIf(!hasCupti)('tracing a GPU builds the tracer and compiles no source again', async () => {
+  const project = new TestProject({ 'main.cu': SOURCE });
+  expect((await project.build({ device: 'gpu' })).run?.environment).toEqual({});
+  const { run: command, rebuilt, diagnostics } = await project.build({ device: 'gpu', watcher: 'trace' });
+  expect([diagnostics, rebuilt.includes('main.cu')]).toEqual([[], false]);
+  const library = command.environment[INJECTION_VARIABLE];
+  expect((await run('nm', ['-D', '--defined-only', library])).stdout).toContain(' T InitializeInjection');
+  expect((await run('ldd', ['-r', library])).stdout).not.toMatch(/not found|undefined/);
+});
+
+test.skipIf(!hasNvcc)('a toolkit without CUPTI says what to install', async () => {
+  const project = new TestProject({ 'main.cpp': 'int main() {}' });
+  const toolkit = { ...toolchain.toolkit, root: project.root, includeDirs: [] };
+  const { ok, diagnostics } = await project.build({
+    device: 'gpu',
+    watcher: 'trace',
+    toolchain: { ...toolchain, toolkit },
+  });
+  expect(ok).toBe(false);
+  expect(diagnostics).toMatchObject([{ code: 'no-cupti', fix: expect.stringContaining('cuda-cupti-dev') }]);
+});

@@ -1,0 +1,108 @@
+/** The failed calls of a trace, and what it lacks. */
+import path from 'node:path';
+import type { Diagnostic } from '../../protocol/diagnostic';
+import { NO_ROW, placeOfCall, type Trace } from '../../protocol/trace-model';
+import { count, figure } from '../../protocol/words';
+import { RUNTIME_ERRORS } from '../diagnostics/catalogue/runtime';
+import type { HostSide } from './calls';
+import { EVENT, type Problem, type Records } from './records';
+
+type Finding = Pick<Diagnostic, 'code' | 'message' | 'fix'>;
+
+/** A kernel's fault. It shows at the next call that waits for the kernel, and at every call after that. */
+const KERNEL_FAULT =
+  /(Illegal_?(Address|Instruction)|Misaligned_?Address|Launch_?(Fail|Timeout)|Assert|Hardware_?Stack|Invalid_?(Pc|Address_?Space))/i;
+
+const advice = (error: string) =>
+  RUNTIME_ERRORS.find(({ name, driverName }) => error === `cudaError${name}` || error === `CUDA_ERROR_${driverName}`);
+
+function describeLastLaunch({ calls, names, places }: HostSide, failed: number): string {
+  let row = failed - 1;
+  while (
+    row >= 0 &&
+    (calls.error[row] !== NO_ROW || !/Launch(Kernel|Coop)|GraphLaunch/.test(names[calls.name[row] ?? 0] ?? ''))
+  )
+    row--;
+  const place = placeOfCall({ calls, places }, row);
+  return place ? ` The last launch before this call is on line ${place.line} of ${path.basename(place.file)}.` : '';
+}
+
+/** One for each line, function and error, in the order that they first happened. */
+export function failedCalls(host: HostSide, target: string): Diagnostic[] {
+  const { calls, names, libraries } = host;
+  const groups = new Map<number, { first: number; times: number }>();
+  for (const [row, error] of calls.error.entries()) {
+    if (error === NO_ROW) continue;
+    const key = (((calls.place[row] ?? NO_ROW) + 1) * names.length + (calls.name[row] ?? 0)) * names.length + error;
+    const group = groups.get(key) ?? { first: row, times: 0 };
+    group.times++;
+    groups.set(key, group);
+  }
+  let hasFaulted = false;
+  return [...groups.values()].map(({ first, times }): Diagnostic => {
+    const [name = '', error = ''] = [names[calls.name[first] ?? 0], names[calls.error[first] ?? 0]];
+    const [known, library] = [advice(error), libraries.get(first)];
+    const failure = `failed${times > 1 ? ` ${figure(times)} times` : ''} with ${error}${known ? ` (${known.text})` : ''}`;
+    const place = placeOfCall(host, first) ?? { file: target, line: null };
+    const found = { ...place, code: 'failed-call', message: `${name} ${failure}.` };
+    // Libraries try things that may fail, and cope.
+    if (library && !KERNEL_FAULT.test(error))
+      return { ...found, severity: 'warning', message: `${name}, called by ${path.basename(library)}, ${failure}.` };
+    if (!KERNEL_FAULT.test(error)) return { ...found, severity: 'error', cause: known?.cause, fix: known?.fix };
+    if (hasFaulted) return { ...found, severity: 'error', cause: 'After a kernel has failed, every call does.' };
+    hasFaulted = true;
+    const cause = `${known?.cause ?? 'A kernel failed.'}${describeLastLaunch(host, first)}`;
+    return { ...found, severity: 'error', cause, fix: known?.fix };
+  });
+}
+
+const PROBLEMS: Record<Problem['cause'], (detail: string) => Finding> = {
+  full: () => ({
+    code: 'trace-full',
+    message: 'The trace stops before the program did, because it reached its size limit or the disk is full.',
+    fix: 'Trace a shorter run.',
+  }),
+  dropped: () => ({
+    code: 'trace-dropped',
+    message: 'The GPU did more than CUPTI could record, so some kernels or copies are missing.',
+    fix: 'Trace a shorter run.',
+  }),
+  refused: (detail) => ({
+    code: 'trace-refused',
+    message: `CUPTI would not trace this program (${detail}).`,
+    fix: "Turn off any other profiler in the program, such as PyTorch's, and use a toolkit that supports this GPU and is no newer than the driver.",
+  }),
+};
+
+export function gapsIn(
+  records: Records,
+  { calls, places }: Pick<Trace, 'calls' | 'places'>,
+  target: string,
+): Diagnostic[] {
+  const problems = new Map(
+    records.processes.flatMap((process) => process.problems.map(({ cause, detail }) => [cause, detail])),
+  );
+  const findings = Array.from(problems, ([cause, detail]) => PROBLEMS[cause](detail));
+  const unfinished = records.events.launch.filter((at) => records.number(at + EVENT.endNs) === 0).length;
+  if (unfinished > 0) {
+    findings.push({
+      code: 'trace-unfinished',
+      message: `${count(unfinished, 'kernel')} had not finished when the program ended.`,
+      fix: 'If it ended by itself, call cudaDeviceSynchronize() first.',
+    });
+  }
+  if (calls.count === 0 && findings.length === 0) {
+    findings.push({
+      code: 'trace-empty',
+      message: 'The program made no CUDA call that reached the device.',
+      fix: 'If it should have, run the Doctor to check the driver.',
+    });
+  } else if (calls.count > 0 && places.length === 0) {
+    findings.push({
+      code: 'trace-no-lines',
+      message: 'The calls have no source lines.',
+      fix: 'Set "host.debugInfo" to lines, or build with -g, and install binutils for addr2line.',
+    });
+  }
+  return findings.map((finding) => ({ file: target, line: null, severity: 'warning', ...finding }));
+}

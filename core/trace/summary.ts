@@ -1,0 +1,130 @@
+/** A trace in a few tables, for the command line. */
+import path from 'node:path';
+import { formatMs } from '../../protocol/lab';
+import { percent } from '../../protocol/occupancy';
+import {
+  countEvents,
+  MEMORY_KINDS,
+  NO_ROW,
+  placeOfCall,
+  TRANSFER_KINDS,
+  type Sizes,
+  type SourcePlace,
+  type Spans,
+  type Trace,
+} from '../../protocol/trace-model';
+import { count, figure } from '../../protocol/words';
+
+const MAX_LISTED_ALLOCATIONS = 1000;
+const MAX_PRINTED_ROWS = 20;
+const MAX_NAME_CHARACTERS = 60;
+
+/** For each name that occurs, the longest in all first. */
+function totalsBy(
+  { startNs, endNs }: Spans,
+  column: Uint8Array | Uint32Array,
+  names: readonly string[],
+  amounts?: ArrayLike<number>,
+) {
+  const totals = names.map((name) => ({ name, count: 0, totalNs: 0, amount: 0 }));
+  for (const [row, name] of column.entries()) {
+    const total = totals[name];
+    if (!total) continue;
+    total.count++;
+    total.totalNs += (endNs[row] ?? 0) - (startNs[row] ?? 0);
+    total.amount += amounts?.[row] ?? 0;
+  }
+  return totals.filter((total) => total.count > 0).sort((a, b) => b.totalNs - a.totalNs);
+}
+
+export function summarize(trace: Trace) {
+  const { durationNs, devices, calls, names, transfers, allocations } = trace;
+  const failures = Uint8Array.from(calls.error, (error) => Number(error !== NO_ROW));
+  return {
+    durationNs,
+    events: countEvents(trace),
+    devices,
+    kernels: trace.kernels.map(({ longest: _, ...kernel }) => kernel),
+    transfers: totalsBy(transfers, transfers.kind, TRANSFER_KINDS, transfers.bytes).map(
+      ({ name, amount, ...total }) => ({ kind: name, ...total, bytes: amount }),
+    ),
+    calls: totalsBy(calls, calls.name, names, failures).map(({ amount, ...total }) => ({ ...total, failed: amount })),
+    allocationCount: allocations.count,
+    allocations: Array.from(allocations.number.subarray(0, MAX_LISTED_ALLOCATIONS), (number, row) => ({
+      number,
+      kind: MEMORY_KINDS[allocations.kind[row] ?? 0],
+      bytes: allocations.bytes[row] ?? 0,
+      freed: allocations.freeCall[row] !== NO_ROW,
+      place: placeOfCall(trace, allocations.call[row] ?? NO_ROW),
+    })),
+  };
+}
+
+type Summary = ReturnType<typeof summarize>;
+
+const time = (nanoseconds: number) => formatMs(nanoseconds / 1e6);
+const sizes = (own: Sizes) => own.join('x').replace(/(x1){1,2}$/, '');
+const line = (place: SourcePlace | null) => (place ? `${path.basename(place.file)}:${place.line}` : '');
+const shortened = (name: string) =>
+  name.length > MAX_NAME_CHARACTERS ? `${name.slice(0, MAX_NAME_CHARACTERS - 3)}...` : name;
+
+/** The first column and the one called Line are text, and the others are figures. Empty columns are left out. */
+function table<Row>(rows: Row[], columns: Record<string, (row: Row) => string>, total = rows.length): string[] {
+  if (rows.length === 0) return [];
+  const shown = rows.slice(0, MAX_PRINTED_ROWS);
+  const padded = Object.entries(columns).flatMap(([title, cell], index) => {
+    const cells = [title, ...shown.map(cell)];
+    const width = Math.max(...cells.map(({ length }) => length));
+    if (!cells.slice(1).some(Boolean)) return [];
+    return [cells.map((text) => (index === 0 || title === 'Line' ? text.padEnd(width) : text.padStart(width)))];
+  });
+  const lines = Array.from({ length: shown.length + 1 }, (_, row) =>
+    padded
+      .map((cells) => cells[row])
+      .join('  ')
+      .trimEnd(),
+  );
+  return [[...lines, ...(total > shown.length ? [`and ${figure(total - shown.length)} more`] : [])].join('\n')];
+}
+
+export function describeSummary(summary: Summary): string {
+  return [
+    `${count(summary.events, 'event')} in ${time(summary.durationNs)}`,
+    ...table(summary.kernels, {
+      Kernel: ({ name }) => shortened(name),
+      Launches: ({ launches }) => figure(launches),
+      Total: ({ totalNs }) => time(totalNs),
+      Mean: ({ totalNs, launches }) => time(totalNs / launches),
+      Grid: ({ grid, sizesVary }) => sizes(grid) + (sizesVary ? '*' : ''),
+      Block: ({ block }) => sizes(block),
+      Shared: ({ sharedBytes }) => figure(sharedBytes),
+      Registers: ({ registers }) => String(registers ?? ''),
+      Occupancy: ({ occupancy }) => (occupancy === null ? '' : percent(occupancy)),
+      Line: ({ place }) => line(place),
+    }),
+    ...(summary.kernels.some(({ sizesVary }) => sizesVary) ? ["* Sizes vary. These are the longest launch's."] : []),
+    ...table(summary.transfers, {
+      Transfer: ({ kind }) => (kind === 'set' ? 'memset' : kind),
+      Count: (total) => figure(total.count),
+      Total: ({ totalNs }) => time(totalNs),
+      Bytes: ({ bytes }) => figure(bytes),
+    }),
+    ...table(summary.calls, {
+      Call: ({ name }) => name,
+      Count: (total) => figure(total.count),
+      Total: ({ totalNs }) => time(totalNs),
+      Failed: ({ failed }) => (failed > 0 ? figure(failed) : ''),
+    }),
+    ...table(
+      summary.allocations,
+      {
+        Allocation: ({ number }) => String(number),
+        Kind: ({ kind = '' }) => kind,
+        Bytes: ({ bytes }) => figure(bytes),
+        Freed: ({ freed }) => (freed ? 'yes' : 'no'),
+        Line: ({ place }) => line(place),
+      },
+      summary.allocationCount,
+    ),
+  ].join('\n\n');
+}

@@ -1,34 +1,40 @@
-import type { Command } from 'commander';
-import { cpuFindings } from '../../core/devices/cpu/findings';
-import { UserError } from '../../core/user-error';
-import { count } from '../../protocol/words';
+import { Option, type Command } from 'commander';
+import { sanitizer } from '../../core/sanitize/sanitizer';
+import { summarizeFindings, TOOL_CHOICES, type ToolChoice } from '../../protocol/sanitize';
 import { wholeNumber } from '../arguments';
 import { withBuildOptions } from '../build-options';
-import { paint, printJson, say } from '../terminal';
+import { inspectInStages } from '../stages';
+import { formatDiagnostic, paint, printJson, say } from '../terminal';
 import { exitStatus } from './build';
-import { buildAndInspect, type RunFlags } from './run';
+import type { RunFlags } from './run';
 
-async function sanitize(target: string, args: string[], flags: RunFlags): Promise<void> {
-  if (flags.device !== 'auto' && flags.device !== 'cpu') {
-    throw new UserError('usage', 'The checks run on the CPU device only.', {
-      fix: "Leave out --device. On a GPU, use NVIDIA's compute-sanitizer.",
-    });
-  }
-  const inspected = await buildAndInspect(target, args, { ...flags, device: 'cpu' }, cpuFindings(target));
+async function sanitize(target: string, args: string[], flags: RunFlags & { tool: ToolChoice }): Promise<void> {
+  const inspected = await inspectInStages(target, args, flags, sanitizer(target, flags.tool), ({ checked }) =>
+    say(`${checked.at(-1)} has finished. The program runs again for the next check.`),
+  );
   if (!inspected) return;
-  const { built, report: found } = inspected;
-  // The runtime has printed its own findings as it made them.
-  for (const { code, message } of found) if (code === 'program-failed') say(paint('red', message));
-  say(paint('bold', found.length > 0 ? `Found ${count(found.length, 'problem')}.` : 'Found no problems.'));
-  const diagnostics = [...built.diagnostics, ...found];
+  const { built, report } = inspected;
+  const isOnGpu = built.device?.kind === 'gpu';
+  // The CPU runtime has printed its own findings as it made them.
+  for (const found of report.diagnostics)
+    if (isOnGpu || found.code === 'program-failed')
+      say(formatDiagnostic({ ...found, message: `${found.message} [${found.code}]` }));
+  say(paint('bold', summarizeFindings(report)));
+  if (isOnGpu && flags.tool !== 'all' && report.diagnostics.length === 0) say('Add --tool all to run every check.');
+  const diagnostics = [...built.diagnostics, ...report.diagnostics];
   process.exitCode = exitStatus(diagnostics);
-  if (flags.json) printJson({ ok: process.exitCode === 0, diagnostics });
+  if (flags.json) printJson({ ok: process.exitCode === 0, diagnostics, checked: report.checked });
 }
 
 export function addSanitizeCommand(program: Command): void {
   withBuildOptions(program.command('sanitize'))
-    .description('run a program on the CPU device, checking its memory accesses and barriers')
+    .description('run a program, checking its memory accesses, races and barriers')
     .argument('[args...]', "after --, in place of the project's arguments")
+    .addOption(
+      new Option('--tool <tool>', 'what to check on a GPU, where each check is a run of the program')
+        .choices(TOOL_CHOICES)
+        .default('memcheck'),
+    )
     .option('--max-frames <count>', 'end a program that shows pictures after this many', wholeNumber(1), 2)
     .action(sanitize);
 }

@@ -129,14 +129,14 @@ describe('the sanitizer reports', () => {
 
 test('`warpbench sanitize --json` prints only its findings, and fails when there are some', async () => {
   const project = new TestProject({ 'main.cu': program(REVERSE) });
-  const failed = await project.cli(['sanitize', '.', '--json']);
+  const failed = await project.cli(['sanitize', '.', '--device', 'cpu', '--json']);
   expect(JSON.parse(failed.stdout).diagnostics).toMatchObject([
     { file: project.path('main.cu'), line: 6, severity: 'error', code: 'missing-barrier' },
   ]);
   expect(failed.status).toBe(1);
 
   project.write({ 'main.cu': program(REVERSE.replace('// here', '__syncthreads();')) });
-  const passed = await project.cli(['sanitize', '.', '--json']);
+  const passed = await project.cli(['sanitize', '.', '--device', 'cpu', '--json']);
   expect([JSON.parse(passed.stdout).diagnostics, passed.status]).toEqual([[], 0]);
-  expect((await project.cli(['sanitize', '.', '--device', 'gpu'])).status).toBe(2);
+  expect((await project.cli(['sanitize', '.', '--device', 'cpu', '--tool', 'initcheck'])).status).toBe(2);
 });

@@ -15,7 +15,7 @@ export interface RuntimeError extends Omit<Entry, 'match'> {
   also?: RegExp[];
 }
 
-const FIND_THE_LINE = 'Find the line with `warpbench sanitize`, or with compute-sanitizer on the GPU.';
+const FIND_THE_LINE = 'Find the line with `warpbench sanitize`.';
 
 export const RUNTIME_ERRORS: RuntimeError[] = [
   {

@@ -70,6 +70,7 @@ export function findOptionalTools(
       FROM_TOOLKIT,
       'compute-sanitizer',
     ],
+    ['Nsight Compute', 'Profiling on the GPU', working(['ncu']), FROM_TOOLKIT],
     [
       'cuda-gdb',
       'Debugging on the GPU',

@@ -20,12 +20,15 @@ function showBeside(layout: EditorLayout, tab: Tab, side: 1 | -1): EditorLayout 
 }
 
 /** The keyboard stays in the source. */
-export function showAssembly(file: string, change: Partial<ViewChoice> = {}): void {
-  choose(file, change);
+export function openBesideSource(tab: Tab): void {
   // Three columns leave no room for an instruction's operands. The next run's picture brings the viewer back.
   if (useEditors.getState().groups.length === 1) setDockVisible('sidePane', false);
-  const tab = { kind: ASSEMBLY_TAB, argument: file };
   changeEditors((layout) => ({ ...showBeside(layout, tab, 1), activeGroupId: layout.activeGroupId }));
+}
+
+export function showAssembly(file: string, change: Partial<ViewChoice> = {}): void {
+  choose(file, change);
+  openBesideSource({ kind: ASSEMBLY_TAB, argument: file });
 }
 
 export function showSource({ file, line }: SourceLine): void {

@@ -6,30 +6,50 @@ import { attempt, notify } from '../../ui/notifications';
 import { runInLab } from './actions';
 import { findKernels } from './find-kernels';
 
-const RUN_IN_LAB = 'warpbench.runInLab';
+interface KernelAction {
+  id: string;
+  title: string;
+  tooltip: (kernel: string) => string;
+  run: (file: string, kernel: string) => unknown;
+}
+
+const actions: KernelAction[] = [];
+
+function lensesOf(model: monaco.editor.ITextModel): monaco.languages.CodeLens[] {
+  const file = allDocuments().find((document) => document.model === model)?.path;
+  return findKernels(file ? model.getValue() : '').flatMap(({ name, line }) =>
+    actions.map(({ id, title, tooltip }) => ({
+      range: new monaco.Range(line, 1, line, 1),
+      command: { id, title, tooltip: tooltip(name), arguments: [file, name] },
+    })),
+  );
+}
+
+/** Offers an action above each kernel. One search of the text serves them all. */
+export function addKernelLens(action: KernelAction): void {
+  monaco.editor.registerCommand(action.id, (_, file: string, kernel: string) =>
+    attempt(() => action.run(file, kernel)),
+  );
+  if (actions.push(action) === 1) registerLenses(lensesOf);
+}
 
 export function trackLabLenses(): void {
-  monaco.editor.registerCommand(RUN_IN_LAB, (_, file: string, kernel: string) => attempt(() => runInLab(file, kernel)));
-  registerLenses((model) => {
-    const file = allDocuments().find((document) => document.model === model)?.path;
-    return findKernels(file ? model.getValue() : '').map(({ name, line }) => ({
-      range: new monaco.Range(line, 1, line, 1),
-      command: {
-        id: RUN_IN_LAB,
-        title: 'Run in Lab',
-        tooltip: `Run ${name} alone, again at every edit`,
-        arguments: [file, name],
-      },
-    }));
+  addKernelLens({
+    id: 'warpbench.runInLab',
+    title: 'Run in Lab',
+    tooltip: (kernel) => `Run ${kernel} alone, again at every edit`,
+    run: runInLab,
   });
 }
 
-/** The kernel that the cursor is in or after, or else the file's first. */
-export async function runKernelAtCursor(): Promise<void> {
+/** Acts on the kernel that the cursor is in or after, or else the file's first. */
+export async function withKernelAtCursor(run: KernelAction['run']): Promise<void> {
   const document = getDocument(getActiveFile());
   const cursor = useActiveEditor.getState().editor?.getPosition()?.lineNumber ?? 1;
   const kernels = findKernels(document?.model.getValue() ?? '');
   const kernel = kernels.findLast(({ line }) => line <= cursor) ?? kernels[0];
-  if (document && kernel) await runInLab(document.path, kernel.name);
+  if (document && kernel) await run(document.path, kernel.name);
   else notify('info', 'Open a file that defines a __global__ function first.');
 }
+
+export const runKernelAtCursor = (): Promise<void> => withKernelAtCursor(runInLab);

@@ -1,3 +1,47 @@
+import { summarizeFindings, type ToolChoice } from '../../../protocol/sanitize';
+import { onEvent, request } from '../../ipc';
 import type { Feature } from '../../shell/feature';
+import { showPanelTab } from '../../shell/layout';
+import { notify } from '../../ui/notifications';
+import { pickFrom, type PickItem } from '../../ui/quick-pick';
+import { buildWith } from '../build/store';
+import { publishProblems } from '../problems/store';
 
-export const sanitizeFeature: Feature = {};
+const CHECKS: PickItem<ToolChoice>[] = [
+  { label: 'Everything', detail: 'On a GPU, runs the program four times', value: 'all' },
+  { label: 'Memory accesses and leaks', detail: 'memcheck', value: 'memcheck' },
+  { label: 'Races in shared memory', detail: 'racecheck', value: 'racecheck' },
+  { label: 'Uninitialised reads', detail: 'initcheck, on a GPU only', value: 'initcheck' },
+  { label: 'Barriers and warp masks', detail: 'synccheck', value: 'synccheck' },
+];
+
+const clearFindings = () => publishProblems('sanitize', []);
+
+const sanitize = (tool: ToolChoice) =>
+  buildWith((selection) => {
+    clearFindings();
+    return request('sanitize.start', { ...selection, tool });
+  });
+
+async function chooseCheck(): Promise<void> {
+  const tool = await pickFrom('Run the program and check', CHECKS);
+  if (tool) await sanitize(tool);
+}
+
+const menu = { name: 'Run', group: 3 } as const;
+
+export const sanitizeFeature: Feature = {
+  start() {
+    onEvent('sanitize.report', ({ report, isLast }) => {
+      publishProblems('sanitize', report.diagnostics);
+      if (!isLast) return;
+      if (report.diagnostics.length > 0) showPanelTab('problems');
+      else notify('info', summarizeFindings(report));
+    });
+  },
+  commands: [
+    { id: 'sanitize.start', title: 'Sanitize', shortcut: 'Mod+Alt+S', menu, run: () => sanitize('memcheck') },
+    { id: 'sanitize.choose', title: 'Sanitize With…', menu, run: chooseCheck },
+    { id: 'sanitize.clear', title: 'Clear Sanitizer Findings', menu, run: clearFindings },
+  ],
+};

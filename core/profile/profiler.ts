@@ -1,0 +1,128 @@
+/** Measures kernels with Nsight Compute, or else takes their times from a trace. */
+import path from 'node:path';
+import type { Device } from '../../protocol/build';
+import type { Diagnostic } from '../../protocol/diagnostic';
+import type { Fault } from '../../protocol/doctor';
+import { MAX_PROFILED_KERNELS, type KernelProfile, type Profile, type ProfileChoice } from '../../protocol/profile';
+import { isInterruption, type Stage, type StagedInspector } from '../run/stages';
+import { readLog, underTool } from '../run/tool-log';
+import { tracer } from '../trace/tracer';
+import { filterOptions, timedKernels } from './choice';
+import { parseProfilerLog } from './parse-metrics';
+import { explainRefusal, NOT_INSTALLED, ON_THE_CPU } from './refusals';
+
+export interface ProfileOptions extends ProfileChoice {
+  /** What was built. Diagnostics name it. */
+  target: string;
+  configuration?: string;
+}
+
+const SECTIONS = ['SpeedOfLight', 'SpeedOfLight_RooflineChart', 'LaunchStats', 'Occupancy', 'WarpStateStats'];
+const OPTIONS = [
+  // Locking the clocks would slow down everyone else on the GPU.
+  ...['--clock-control', 'none'],
+  ...SECTIONS.flatMap((section) => ['--section', section]),
+  ...['--page', 'raw', '--csv', '--print-units', 'base'],
+];
+
+type Note = Pick<Diagnostic, 'code' | 'message' | 'fix'>;
+
+const STOPPED: Note = {
+  code: 'profile-stopped',
+  message: 'The program was stopped before anything was measured.',
+  fix: 'Let it end by itself, or choose one kernel.',
+};
+const KERNEL_FAILED: Note = {
+  code: 'kernel-failed',
+  message: 'A kernel failed while it was being measured.',
+  fix: 'Find the line with Sanitize ("warpbench sanitize").',
+};
+const DEBUG_BUILD: Note = {
+  code: 'debug-build',
+  message: 'The Debug configuration does not optimise, so these figures are not those of the real kernel.',
+  fix: 'Profile the Release configuration.',
+};
+const MANY_KERNELS: Note = {
+  code: 'many-kernels',
+  message: `Only the first ${MAX_PROFILED_KERNELS} kernels were measured.`,
+  fix: 'Choose any other by its name.',
+};
+
+function notLaunched({ kernel, launch }: ProfileChoice): Note {
+  const code = 'not-launched';
+  if (launch > 1) {
+    const what = kernel === undefined ? 'any kernel' : `\`${kernel}\``;
+    return { code, message: `The program did not launch ${what} ${launch} times.`, fix: 'Choose an earlier launch.' };
+  }
+  return kernel === undefined
+    ? { code, message: 'The program launched no kernel.', fix: 'See whether it ends early, or its launches fail.' }
+    : {
+        code,
+        message: `The program did not launch \`${kernel}\`.`,
+        fix: 'Profile all kernels to see which it launches.',
+      };
+}
+
+/** With no kernels and no `failure`, the launch that was asked for never came. */
+function profileOf(options: ProfileOptions, device: Device, kernels: KernelProfile[], failure?: Note): Profile {
+  const { target, configuration, kernel, launch } = options;
+  const place = { file: path.resolve(target), line: null };
+  const error = failure ?? (kernels.length === 0 ? notLaunched(options) : undefined);
+  const warnings = [
+    ...(configuration === 'Debug' && kernels.length > 0 ? [DEBUG_BUILD] : []),
+    ...(kernels.length === MAX_PROFILED_KERNELS ? [MANY_KERNELS] : []),
+  ];
+  const diagnostics = [
+    ...(error ? [{ ...place, severity: 'error' as const, ...error }] : []),
+    ...warnings.map((warning) => ({ ...place, severity: 'warning' as const, ...warning })),
+  ];
+  return { device, kernel, launch, kernels: kernels.toSorted((a, b) => b.durationNs - a.durationNs), diagnostics };
+}
+
+function timer(options: ProfileOptions, fallback: Fault): StagedInspector<Profile> {
+  const tracing = tracer({ target: options.target });
+  return {
+    ...tracing,
+    async read(site, status) {
+      const trace = await tracing.read(site, status);
+      const kernels = timedKernels(trace, options);
+      const failure = kernels.length === 0 && isInterruption(status) ? STOPPED : undefined;
+      const profile = profileOf(options, site.device, kernels, failure);
+      return { report: { ...profile, fallback, diagnostics: [...profile.diagnostics, ...trace.diagnostics] } };
+    },
+  };
+}
+
+/** What Nsight Compute's log comes to. If it was refused the counters, the program is to be run again and timed. */
+export function readProfile(
+  options: ProfileOptions,
+  device: Device,
+  log: string,
+  status: number | null,
+): Stage<Profile> {
+  const { kernels, errors, matchedNothing } = parseProfilerLog(log);
+  const ending = (failure?: Note) => ({ report: profileOf(options, device, kernels, failure) });
+  if (errors.some((error) => /^(LaunchFailed|IllegalAddress)/.test(error))) return ending(KERNEL_FAILED);
+  if (kernels.length > 0) return ending();
+  if (isInterruption(status)) return ending(STOPPED);
+  const fallback = explainRefusal(errors);
+  if (matchedNothing && errors.every((error) => error.startsWith('The application returned'))) return ending();
+  return { report: { ...ending().report, fallback, diagnostics: [] }, next: timer(options, fallback) };
+}
+
+export function profiler(options: ProfileOptions): StagedInspector<Profile> {
+  let instead: StagedInspector<Profile> | undefined;
+  return {
+    // Whether it comes to a trace is not known until the device is.
+    build: tracer(options).build,
+    async command(run, site) {
+      const isOnGpu = site.device.kind === 'gpu';
+      const program = isOnGpu ? await site.findTool('ncu') : undefined;
+      if (program) return underTool(program, [...OPTIONS, ...filterOptions(options)], run, site);
+      instead = timer(options, isOnGpu ? NOT_INSTALLED : ON_THE_CPU);
+      return instead.command(run, site);
+    },
+    read: async (site, status) =>
+      instead?.read(site, status) ?? readProfile(options, site.device, await readLog(site), status),
+  };
+}

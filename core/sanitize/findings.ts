@@ -1,0 +1,115 @@
+/** Turns compute-sanitizer's log into a few diagnostics, each on a line of the user's. */
+import type { Diagnostic } from '../../protocol/diagnostic';
+import { count, figure } from '../../protocol/words';
+import { describeRecord, type Finding } from './describe';
+import { parseSanitizerLog, type LogRecord } from './parse-report';
+
+const LIBRARY_FILE = new RegExp(
+  [
+    String.raw`^/usr/(include|lib|local/cuda)`,
+    String.raw`/targets/[^/]+/include/`,
+    String.raw`/include/(c\+\+|cccl|thrust|cub|crt)/`,
+    String.raw`/(site-packages|NVIDIA GPU Computing Toolkit|Microsoft Visual Studio)/`,
+    String.raw`/native-kernels/(compat|include)/`,
+    String.raw`\.cudafe1\.`,
+    // The C library's own debug information names its files from the folder that it was built in.
+    String.raw`^(?!/|[A-Za-z]:)`,
+  ].join('|'),
+);
+
+const ABOUT_THE_STATUS = /^(Target application returned an error|Error: process didn't terminate successfully)/i;
+const ECHO = /on CUDA API call to cuda(Get|PeekAt)LastError/;
+
+/** With any of these, the lack of findings means nothing. */
+const REFUSALS: [headline: RegExp, message: string, fix: string][] = [
+  [
+    /Device not supported/,
+    'compute-sanitizer does not support this GPU, so nothing was checked.',
+    'The toolkit may be older or much newer than the GPU, or a virtual machine or sandbox may bar debugging. Use a toolkit that matches, or the CPU device.',
+  ],
+  [
+    /Failed to initialize WDDM debugger interface/,
+    'Windows does not let compute-sanitizer attach to the GPU, so nothing was checked.',
+    "Run the toolkit's EnableDebuggerInterface.bat as an administrator, or use the CPU device.",
+  ],
+  [
+    /terminated before first instrumented API call/,
+    'The program ended before it had used the GPU, so nothing was checked.',
+    'Run it without the checks, and see that it finds the GPU and launches its kernels.',
+  ],
+];
+
+export interface Origin {
+  /** Named by a diagnostic that has no line. */
+  target: string;
+  localPath: (file: string) => string;
+  /** Null if the user stopped the program. */
+  status: number | null;
+}
+
+/** After a fatal fault every call fails and nothing can be freed, which is no news. */
+function withoutConsequences(records: LogRecord[]): Finding[] {
+  const kept: Finding[] = [];
+  const failures = new Set<string | undefined>();
+  let isBroken = false;
+  for (const record of records) {
+    for (const finding of describeRecord(record)) {
+      const { code, variant, isFatal = false } = finding;
+      if (isBroken && (code === 'failed-call' || code === 'memory-leak')) continue;
+      if (ECHO.test(record.headline) && failures.has(variant)) continue;
+      failures.add(variant);
+      isBroken ||= isFatal;
+      kept.push(finding);
+    }
+  }
+  return kept;
+}
+
+export interface GpuFindings {
+  diagnostics: Diagnostic[];
+  /** False if the tool refused, or gave up. */
+  isChecked: boolean;
+  /** A kernel failed, and all work after it. */
+  isBroken: boolean;
+}
+
+export function gpuFindings(text: string, { target, localPath, status }: Origin): GpuFindings {
+  const { records, total, unlisted } = parseSanitizerLog(text);
+  const ofTarget = { file: target, line: null, severity: 'error' } as const;
+  const refusal = REFUSALS.find(([pattern]) => records.some(({ headline }) => pattern.test(headline)));
+  if (refusal) {
+    const [, message, fix] = refusal;
+    return {
+      diagnostics: status === null ? [] : [{ ...ofTarget, code: 'not-checked', message, fix }],
+      isChecked: false,
+      isBroken: false,
+    };
+  }
+
+  const told = records.filter(({ headline }) => !ABOUT_THE_STATUS.test(headline));
+  const groups = new Map<string, { first: Diagnostic; times: number }>();
+  const findings = withoutConsequences(told);
+  for (const { frames, variant, isFatal: _, ...finding } of findings) {
+    const own = frames.find(({ place }) => place && !LIBRARY_FILE.test(place.file.replaceAll('\\', '/')))?.place;
+    const place = own ? { file: localPath(own.file), line: own.line } : { file: target, line: null };
+    const key = JSON.stringify([place, finding.code, variant]);
+    const group = groups.get(key) ?? { first: { ...place, ...finding }, times: 0 };
+    groups.set(key, { ...group, times: group.times + 1 });
+  }
+  const diagnostics = Array.from(groups.values(), ({ first, times }) => {
+    const repeats = unlisted > 0 ? `at least ${figure(times)}` : figure(times);
+    return times > 1 ? { ...first, message: `${first.message} (reported ${repeats} times)` } : first;
+  });
+
+  if (unlisted > 0) {
+    const message = `compute-sanitizer left out ${count(unlisted, 'more error')}, which may be on other lines.`;
+    const fix = 'Correct these, and check again.';
+    diagnostics.push({ ...ofTarget, severity: 'warning', code: 'too-many-findings', message, fix });
+  }
+  const isChecked = total !== undefined && (total === 0 || told.length > 0);
+  if (!isChecked && status !== null) {
+    const message = 'compute-sanitizer did not finish its report, so the program was not fully checked.';
+    diagnostics.push({ ...ofTarget, code: 'not-checked', message, fix: "The program's output may say why." });
+  }
+  return { diagnostics, isChecked, isBroken: findings.some(({ isFatal }) => isFatal) };
+}

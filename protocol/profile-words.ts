@@ -1,0 +1,167 @@
+/** What a profile means, for the command line and the window alike. */
+import { WARP_SIZE } from './architectures';
+import { formatMs } from './lab';
+import { formatSizes } from './launch-faults';
+import { LIMITERS, percent } from './occupancy';
+import type { Arithmetic, Counters, KernelProfile, Stall } from './profile';
+import { count, figure } from './words';
+
+export interface Advice {
+  title: string;
+  text: string;
+}
+
+const STALLS: Record<string, [title: string, text: string]> = {
+  long_scoreboard: [
+    'Waiting for global memory',
+    'Let neighbouring threads read neighbouring addresses, keep reused data in shared memory, and load several values before using the first.',
+  ],
+  short_scoreboard: [
+    'Waiting for shared memory or a special function',
+    'Pad shared arrays against bank conflicts, keep hot values in registers, and take divisions, roots and sines out of loops.',
+  ],
+  barrier: [
+    'Waiting at a barrier',
+    'Even out the work before each __syncthreads(), use smaller blocks, or exchange values by warp shuffles.',
+  ],
+  wait: [
+    'Waiting for the previous instruction',
+    'Each result takes a few cycles. Give each thread independent chains of arithmetic, or run more warps.',
+  ],
+  math_pipe_throttle: [
+    'An arithmetic unit is full',
+    'Do less arithmetic of that kind. Look for doubles, such as 0.5 where 0.5f would do.',
+  ],
+  lg_throttle: [
+    'Too many global or local accesses are queued',
+    'Use fewer and wider accesses, such as float4, and look for register spills.',
+  ],
+  mio_throttle: [
+    'Too many shared memory or special instructions are queued',
+    'Use fewer and wider shared accesses, and remove bank conflicts.',
+  ],
+  tex_throttle: [
+    'Too many texture fetches are queued',
+    'Fetch fewer and wider texels. On some GPUs doubles use this queue too.',
+  ],
+  branch_resolving: ['Waiting for a branch', 'Unroll short loops, and take conditions out of inner loops.'],
+  no_instruction: [
+    'Waiting for instructions to be fetched',
+    'Either the kernel is very short, or its loop does not fit the instruction cache. Give it more work, or unroll less.',
+  ],
+  imc_miss: [
+    'Waiting for constants or arguments',
+    'This is usual in a very short kernel. Otherwise, let the threads of a warp read the same constant.',
+  ],
+  membar: ['Waiting at a memory fence', 'Use fewer fences, or narrower ones such as __threadfence_block().'],
+  drain: [
+    'Waiting for writes before ending',
+    'Let neighbouring threads write neighbouring addresses, and give each thread more work.',
+  ],
+  dispatch_stall: ['Held back by the dispatcher', 'Source code has little effect on this.'],
+  sleeping: ['Sleeping or yielding', 'Shorten or remove __nanosleep() and spin loops.'],
+  gmma: ['Waiting for the tensor cores', 'Keep more matrix instructions in flight before waiting for them.'],
+  not_selected: [
+    'Ready, while another warp ran',
+    'This is no loss: there are enough warps to keep the scheduler busy.',
+  ],
+  selected: ['Running', 'This is the useful part.'],
+};
+
+export function describeStall({ reason }: Stall): Advice {
+  const [title, text] = STALLS[reason] ?? [reason, "Nsight Compute's Profiling Guide describes this state."];
+  return { title, text };
+}
+
+const NOTABLE_STALL = 0.03;
+export const notableStalls = ({ stalls }: Counters): Stall[] => stalls.filter(({ share }) => share >= NOTABLE_STALL);
+
+/** Below this, a unit spends more time waiting than working. */
+const BUSY = 0.6;
+
+const product = (sizes: number[]) => sizes.reduce((total, size) => total * size, 1);
+
+/** The one thing that most limits the kernel. */
+export function verdictOn({ grid }: KernelProfile, counters: Counters): Advice {
+  const { computeShare, memoryShare, multiprocessors, waves } = counters;
+  const isIdle = Math.max(computeShare, memoryShare) < BUSY;
+  if (isIdle && (product(grid) < multiprocessors || waves < 0.5)) {
+    const text = `The grid has ${count(product(grid), 'block')}, and the GPU has ${figure(multiprocessors)} multiprocessors that can each run several. Split the work among more threads.`;
+    return { title: 'The grid is too small to fill the GPU', text };
+  }
+  if (isIdle) {
+    const text = 'Neither arithmetic nor memory is near its limit. The stall reasons say what the warps wait for.';
+    return { title: 'Limited by waiting', text };
+  }
+  return memoryShare >= computeShare
+    ? {
+        title: 'Limited by memory',
+        text: 'Move fewer bytes: use smaller types, reuse data from shared memory, or merge this kernel with its neighbours.',
+      }
+    : {
+        title: 'Limited by computation',
+        text: 'Run fewer or cheaper instructions: floats for doubles, intrinsics such as __expf, and less work inside loops.',
+      };
+}
+
+/** Whole sentences on how well the multiprocessors were filled. */
+export function occupancyNotes(counters: Counters): string[] {
+  const { achievedOccupancy, theoreticalOccupancy, limiters, waves, activeLanes } = counters;
+  const limit = limiters.map((name) => LIMITERS[name]).join(' and ');
+  const falls = achievedOccupancy < theoreticalOccupancy * 0.7;
+  return [
+    theoreticalOccupancy < 1 && limit && `Theoretical occupancy is limited by ${limit}.`,
+    falls && waves < 1 && 'The grid has too few blocks to reach the theoretical occupancy.',
+    falls && waves >= 1 && 'Warps end very soon, or some run much longer than others.',
+    activeLanes < WARP_SIZE * 0.75 &&
+      `On average ${Math.round(activeLanes)} of a warp's 32 threads are active. Their branches diverge, or the block is not a multiple of 32.`,
+  ].filter((note) => typeof note === 'string' && note !== '') as string[];
+}
+
+export const formatDuration = (ns: number): string => formatMs(ns / 1e6);
+
+/** "3.19 TB/s". */
+export function formatRate(perSecond: number, unit: 'B' | 'FLOP'): string {
+  const rounded = Number(perSecond.toPrecision(3));
+  const power = Math.min(5, Math.max(0, Math.floor(Math.log10(rounded) / 3)));
+  return `${Number((rounded / 1000 ** power).toPrecision(3))} ${['', 'k', 'M', 'G', 'T', 'P'][power]}${unit}/s`;
+}
+
+export function describeLaunch({ grid, block, registers, sharedBytes }: KernelProfile): string {
+  const sizes = `Grid ${formatSizes(grid)}, block ${formatSizes(block)}`;
+  return [sizes, registers !== null && count(registers, 'register'), `${count(sharedBytes, 'byte')} shared`]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export function describeLaunches({ launches, minNs, maxNs, totalNs }: NonNullable<KernelProfile['timing']>): string {
+  if (launches === 1) return 'It was launched once.';
+  return `Its ${figure(launches)} launches took from ${formatDuration(minNs)} to ${formatDuration(maxNs)}, and ${formatDuration(totalNs)} in all.`;
+}
+
+export interface RooflinePoint extends Arithmetic {
+  flopsPerByte: number;
+  /** The most that the GPU could do at that intensity. */
+  roofFlopsPerSecond: number;
+}
+
+/** One for each precision that the kernel used. */
+export function rooflinePoints({ arithmetic, dram }: Counters): RooflinePoint[] {
+  if (!dram || dram.bytesPerSecond <= 0) return [];
+  return arithmetic
+    .filter(({ flopsPerSecond }) => flopsPerSecond > 0)
+    .map((work) => {
+      const flopsPerByte = work.flopsPerSecond / dram.bytesPerSecond;
+      const roofFlopsPerSecond = Math.min(work.peakFlopsPerSecond, flopsPerByte * dram.peakBytesPerSecond);
+      return { ...work, flopsPerByte, roofFlopsPerSecond };
+    });
+}
+
+export function describePoint(point: RooflinePoint): string {
+  const { precision, flopsPerSecond, flopsPerByte, roofFlopsPerSecond, peakFlopsPerSecond } = point;
+  const reached = `${precision}: ${formatRate(flopsPerSecond, 'FLOP')} at ${Number(flopsPerByte.toPrecision(3))} FLOP per byte`;
+  const share = percent(flopsPerSecond / roofFlopsPerSecond);
+  return roofFlopsPerSecond < peakFlopsPerSecond
+    ? `${reached}, which is ${share} of what memory allows.`
+    : `${reached}, which is ${share} of the GPU's peak.`;
+}

@@ -57,5 +57,6 @@ export const traceRequests = {
 
 export interface TraceEvents {
   'trace.ready': TraceOutline;
-  'trace.captured': Moment;
+  /** `isRunning`: the program is of the kind that has to be stopped, and has no more to give. */
+  'trace.captured': Moment & { isRunning: boolean };
 }

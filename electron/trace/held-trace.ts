@@ -7,6 +7,8 @@ import type { Reply } from '../../protocol/bridge';
 import { valueOf } from './lent-site';
 import type { TraceJobs } from './trace-worker';
 
+type Answer<Name extends keyof TraceJobs> = Awaited<ReturnType<TraceJobs[Name]>>;
+
 /** The main process's end of `trace-worker.ts`. */
 export class HeldTrace {
   private readonly ended = new AbortController();
@@ -24,13 +26,17 @@ export class HeldTrace {
   }
 
   /** `moved` are the ports among the arguments. */
-  async ask<Name extends keyof TraceJobs>(name: Name, args: Parameters<TraceJobs[Name]>, moved: MessagePort[] = []) {
+  async ask<Name extends keyof TraceJobs>(
+    name: Name,
+    args: Parameters<TraceJobs[Name]>,
+    moved: MessagePort[] = [],
+  ): Promise<Answer<Name>> {
     const { signal } = this.ended;
     const { port1, port2 } = new MessageChannel();
     this.worker.postMessage([name, args, port2], [port2, ...moved]);
     try {
       const [reply] = (await once(port1, 'message', { signal })) as [Reply];
-      return valueOf(reply) as Awaited<ReturnType<TraceJobs[Name]>>;
+      return valueOf(reply) as Answer<Name>;
     } catch (error) {
       throw signal.aborted ? signal.reason : error;
     } finally {

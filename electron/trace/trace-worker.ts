@@ -7,7 +7,7 @@ import { UserError } from '../../core/user-error';
 import type { RawLayout } from '../../protocol/frame-files';
 import { columnLike, mapColumns, type Moment, type Parcel } from '../../protocol/trace';
 import type { SnapshotRequest, Trace } from '../../protocol/trace-model';
-import { capturedBytes, snapshotRequest } from './capture';
+import { capturedBytes, snapshotRequest } from './same-run';
 import { borrowSite, replyOf, type Loan } from './lent-site';
 
 const PART_BYTES = 1024 ** 2;

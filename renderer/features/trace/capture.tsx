@@ -139,10 +139,12 @@ export function trackCaptures(): void {
     const launch = shown && selected !== before.selected ? rowIn(shown.events, 'launches', selected ?? 0) : NO_ROW;
     if (launch !== NO_ROW) lastLaunch = launch;
   });
-  onEvent('trace.captured', (moment) => {
+  onEvent('trace.captured', ({ isRunning, ...moment }) => {
     if (moment.id !== useTrace.getState().shown?.id) return;
     captured = moment;
-    if (useTrace.getState().activity === 'capture') showPanelTab(TRACE_TAB);
     attempt(() => showCaptured?.());
+    if (useTrace.getState().activity !== 'capture') return;
+    showPanelTab(TRACE_TAB);
+    if (isRunning) attempt(() => request('build.stop'));
   });
 }

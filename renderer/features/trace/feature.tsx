@@ -1,12 +1,23 @@
+import { shortcutLabel } from '../../shell/commands';
 import type { Feature } from '../../shell/feature';
-import { IconButton } from '../../ui/controls';
+import { Button, WithTooltip } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
 import { trackCaptures } from './capture';
 import { exportTrace, showTrace, startTrace, TRACE_TAB, trackTraces } from './loading';
 import { TracePanel } from './panel';
 import { useTrace } from './store';
 
-const TraceButton = () => <IconButton icon="pulse" label="Trace" onPress={() => attempt(startTrace)} />;
+const SHORTCUT = 'Alt+F2';
+
+function TraceButton() {
+  return (
+    <WithTooltip text={`Run and show a timeline (${shortcutLabel(SHORTCUT)})`}>
+      <Button icon="pulse" onPress={() => attempt(startTrace)}>
+        Trace
+      </Button>
+    </WithTooltip>
+  );
+}
 
 function focusTimeline(): void {
   showTrace();
@@ -21,7 +32,7 @@ export const traceFeature: Feature = {
   toolbarItems: [TraceButton],
   panelTabs: [{ id: TRACE_TAB, title: 'Trace', component: TracePanel }],
   commands: [
-    { id: 'trace.start', title: 'Trace', shortcut: 'Alt+F2', menu: { name: 'Run', group: 1 }, run: startTrace },
+    { id: 'trace.start', title: 'Trace', shortcut: SHORTCUT, menu: { name: 'Run', group: 1 }, run: startTrace },
     { id: 'trace.show', title: 'Show Timeline', menu: { name: 'View', group: 2 }, run: focusTimeline },
     {
       id: 'trace.export',

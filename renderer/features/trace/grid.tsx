@@ -63,11 +63,12 @@ export function Grid({ label, columns, rows, isBusy, selectedIndex, onSelect, on
   const top = clamp(wantedTop, 0, lastTop);
   const scrollTop = (top * travel) / (lastTop || 1);
 
-  const [followed, setFollowed] = useState<Pick<GridProps, 'rows' | 'selectedIndex'>>();
+  const [followed, setFollowed] = useState<Pick<GridProps, 'rows' | 'selectedIndex' | 'sorting'>>();
   if (height > 0 && (followed?.rows !== rows || followed.selectedIndex !== selectedIndex)) {
-    setFollowed({ rows, selectedIndex });
-    // A new order is read from its start.
-    if (followed && followed.rows !== rows) setTop(0);
+    setFollowed({ rows, selectedIndex, sorting: sort.sorting });
+    // A new order is read from its start. A new filter keeps to the selection, if that is still there.
+    const isNewOrder = followed && followed.sorting !== sort.sorting;
+    if (isNewOrder || (selectedIndex < 0 && followed?.rows !== rows)) setTop(0);
     else if (selectedIndex >= 0) setTop(clamp(top, selectedIndex - fitting + 1, selectedIndex));
   }
   useLayoutEffect(() => scroller.current?.scrollTo({ top: scrollTop }), [scroller, scrollTop]);
@@ -87,11 +88,8 @@ export function Grid({ label, columns, rows, isBusy, selectedIndex, onSelect, on
   const isSelectedInView = selectedIndex >= first && selectedIndex < first + visible.length;
   function onKeyDown(event: KeyboardEvent) {
     if (event.target !== event.currentTarget) return;
-    const [chosen, next] = [
-      selectedIndex,
-      rowAfterKey(event, isSelectedInView ? selectedIndex : first - 1, rows.length),
-    ];
-    const id = rows[next ?? chosen];
+    const next = rowAfterKey(event, isSelectedInView ? selectedIndex : first - 1, rows.length);
+    const id = rows[next ?? selectedIndex];
     if (id !== undefined && next !== undefined) onSelect(id);
     else if (id !== undefined && event.key === 'Enter') onAction(id);
   }

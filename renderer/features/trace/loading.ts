@@ -9,7 +9,7 @@ import { joinPath } from '../../paths';
 import { showPanelTab, updateDock, useLayout } from '../../shell/layout';
 import { workspaceFolder } from '../../shell/workspace';
 import { attempt, notify } from '../../ui/notifications';
-import { buildWith, isBusy, useBuild } from '../build/store';
+import { buildWith, useBuild } from '../build/store';
 import { publishProblems } from '../problems/store';
 import { runInSlices } from '../viewer/jobs';
 import { listEvents } from './events';
@@ -22,10 +22,18 @@ export const TRACE_TAB = 'trace';
 /** Of the window's height. The panel's usual size has no room for both the timeline and the table. */
 const PANEL_SHARE = 0.55;
 
+let lastRun = 0;
+
 export function runFor(activity: TraceState['activity'], start: (selection: Selection) => Promise<BuildResult | null>) {
-  return buildWith((selection) => {
+  return buildWith(async (selection) => {
+    const run = ++lastRun;
+    let result: BuildResult | null = null;
     useTrace.setState({ activity });
-    return start(selection);
+    try {
+      return (result = await start(selection));
+    } finally {
+      if (!result?.run && run === lastRun) useTrace.setState({ activity: undefined });
+    }
   });
 }
 
@@ -103,8 +111,10 @@ function followFilter(): void {
 
 export function trackTraces(): void {
   followFilter();
-  useBuild.subscribe((build, before) => {
-    if (!isBusy(build) || (build.progress && !before.progress)) useTrace.setState({ activity: undefined });
+  useBuild.subscribe(({ progress, run }, before) => {
+    // A program that ends during a build is the one before.
+    const isOver = progress ? !before.progress : run?.ending && run !== before.run;
+    if (isOver) useTrace.setState({ activity: undefined });
   });
   onEvent('trace.ready', (outline) => {
     // A program that was ended by the next build must not take the panel from that.

@@ -45,8 +45,9 @@ function fill({ context, token }: Surface, color: string, x: number, y: number, 
 
 function write({ context, token }: Surface, color: string, text: string, x: number, y: number, room: number): void {
   const fitting = Math.floor((text.length * room) / context.measureText(text).width);
+  if (fitting < Math.min(4, text.length)) return;
   context.fillStyle = token(color);
-  context.fillText(fitting >= text.length ? text : `${text.slice(0, Math.max(0, fitting - 2))}…`, x, y, room);
+  context.fillText(fitting >= text.length ? text : `${text.slice(0, fitting - 2)}…`, x, y, room);
 }
 
 /** Far enough outside the canvas that nothing shows there, and near enough for the canvas's single precision. */

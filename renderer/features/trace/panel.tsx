@@ -87,7 +87,7 @@ function Tables({ shown }: { shown: Shown }) {
           onChange={({ target }) => useTrace.setState({ text: target.value })}
         />
         {page === 'events' && <EventFilter shown={shown} />}
-        <Measured />
+        {page === 'events' && <Measured />}
       </div>
       {page === 'events' ? <EventTable shown={shown} /> : <SummaryTable shown={shown} />}
     </>
@@ -130,19 +130,19 @@ export function TracePanel() {
       </EmptyState>
     );
   return (
-    <div className="trace" key={shown.id}>
-      <Group orientation="vertical">
-        <Panel minSize={90} defaultSize="50%" className="region">
+    <Group key={shown.id} className="trace" orientation="vertical">
+      <Panel minSize={90} defaultSize="52%" className="region trace-top">
+        <div className="region">
           <TimelineBar shown={shown} />
           <Overview shown={shown} />
           <Timeline shown={shown} />
-        </Panel>
-        <Separator className="splitter" aria-label="Timeline and table" />
-        <Panel minSize={60} className="region trace-tables">
-          <Tables shown={shown} />
-        </Panel>
-      </Group>
-      <Details shown={shown} />
-    </div>
+        </div>
+        <Details shown={shown} />
+      </Panel>
+      <Separator className="splitter" aria-label="Timeline and table" />
+      <Panel minSize={60} className="region trace-tables">
+        <Tables shown={shown} />
+      </Panel>
+    </Group>
   );
 }

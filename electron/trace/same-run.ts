@@ -15,13 +15,15 @@ export function capturedBytes(traced: Trace, moment: Moment, again: Trace): Uint
   const { snapshot } = again;
   if (!snapshot || 'problem' in snapshot)
     throw new UserError('no-snapshot', snapshot?.problem ?? 'The program ended before that launch.');
-  const kernel = kernelAt(traced, moment.launch);
-  const ranKernel = again.launches.number.some(
-    (number, row) => number === snapshot.launch && kernelAt(again, row) === kernel,
-  );
-  if (!ranKernel || snapshot.totalBytes !== traced.allocations.bytes[moment.allocation])
+  // A program that was stopped may not have reported the kernel yet.
+  const ran = again.launches.number.reduce<unknown[]>((names, number, row) => {
+    if (number === snapshot.launch) names.push(kernelAt(again, row));
+    return names;
+  }, []);
+  const isOtherKernel = ran.length > 0 && !ran.includes(kernelAt(traced, moment.launch));
+  if (isOtherKernel || snapshot.totalBytes !== traced.allocations.bytes[moment.allocation])
     throw new UserError(
-      'no-snapshot',
+      'other-run',
       'The program made other allocations or launches than when it was traced. Trace it again.',
     );
   return snapshot.data;

@@ -29,35 +29,37 @@ let lastLaunch = NO_ROW;
 let captured: Moment | undefined;
 let showCaptured: (() => Promise<void>) | undefined;
 
-/** The rows of the launches that ran while the allocation lived. */
-function launchesDuring({ trace: { launches, allocations } }: Events, allocation: number): number[] {
-  const from = bisectLeft(launches.startNs, allocations.startNs[allocation] ?? 0);
-  const to = bisectRight(launches.startNs, allocations.endNs[allocation] ?? 0);
-  return Array.from({ length: to - from }, (_, at) => from + at).filter((row) => launches.number[row]);
+/** The rows of the first and the last launch that ran while the allocation lived. */
+function launchesDuring(
+  { trace: { launches, allocations } }: Events,
+  allocation: number,
+): [first: number, last: number] {
+  return [
+    bisectLeft(launches.startNs, allocations.startNs[allocation] ?? 0),
+    bisectRight(launches.startNs, allocations.endNs[allocation] ?? 0) - 1,
+  ];
 }
 
 /** Undefined if it can be viewed. */
-export function whyNotViewable({ trace: { launches, allocations } }: Events, allocation: number): string | undefined {
-  if (MEMORY_KINDS[allocations.kind[allocation] ?? 0] === 'array') return 'A CUDA array cannot be viewed.';
-  const next = launches.startNs[bisectLeft(launches.startNs, allocations.startNs[allocation] ?? 0)] ?? Infinity;
-  return next > (allocations.endNs[allocation] ?? 0)
-    ? 'No kernel ran while it existed, so it cannot be viewed.'
-    : undefined;
+export function whyNotViewable(events: Events, allocation: number): string | undefined {
+  if (MEMORY_KINDS[events.trace.allocations.kind[allocation] ?? 0] === 'array') return 'A CUDA array cannot be viewed.';
+  const [first, last] = launchesDuring(events, allocation);
+  return first > last ? 'No kernel ran while it existed, so it cannot be viewed.' : undefined;
 }
 
 interface QuestionProps {
   events: Events;
   allocation: number;
-  launchRows: number[];
   initial: Choice;
   close: (choice?: Choice) => void;
 }
 
-function Question({ events, allocation, launchRows, initial, close }: QuestionProps) {
+function Question({ events, allocation, initial, close }: QuestionProps) {
   const { launches, allocations } = events.trace;
   const [number, setNumber] = useState(launches.number[initial.launch]);
-  const launch = launchRows.findLast((row) => launches.number[row] === number);
-  const [first, last] = [launchRows[0], launchRows.at(-1)].map((row = 0) => launches.number[row] ?? 0);
+  const [first, last] = launchesDuring(events, allocation);
+  const row = number ? launches.number.lastIndexOf(number, last) : NO_ROW;
+  const launch = row >= first ? row : undefined;
   return (
     <Dialog className="popup dialog trace-dialog">
       <LayoutForm
@@ -82,7 +84,7 @@ function Question({ events, allocation, launchRows, initial, close }: QuestionPr
           </label>
           <span aria-live="polite" className={launch === undefined ? 'error-text' : 'truncate kernel-name'}>
             {launch === undefined
-              ? `Choose a launch from ${first} to ${last}.`
+              ? `Choose a launch from ${launches.number[first]} to ${launches.number[last]}.`
               : nameOf(events, events.first.launches + launch)}
           </span>
         </div>
@@ -99,8 +101,10 @@ async function guess(events: Events, allocation: number, launch: number): Promis
     bytes: Math.min(MAX_SNAPSHOT_BYTES, allocations.bytes[allocation] ?? 0),
     pitchBytes: allocations.pitchBytes[allocation] ?? 0,
     sourceLine: source?.text.split('\n')[(place?.line ?? 0) - 1] ?? '',
-    grid: sizesAt(launches.grid, launch),
-    block: sizesAt(launches.block, launch),
+    launches: [
+      { grid: sizesAt(launches.grid, launch), block: sizesAt(launches.block, launch) },
+      ...events.trace.kernels,
+    ],
   });
 }
 
@@ -115,12 +119,10 @@ async function show({ events }: Shown, allocation: number, { launch, layout }: C
 
 export async function viewAllocation(shown: Shown, allocation: number): Promise<void> {
   const { events, id } = shown;
-  const launchRows = launchesDuring(events, allocation);
-  const launch = launchRows.includes(lastLaunch) ? lastLaunch : (launchRows.at(-1) ?? 0);
+  const [first, last] = launchesDuring(events, allocation);
+  const launch = lastLaunch >= first && lastLaunch <= last ? lastLaunch : last;
   const initial = { launch, layout: layouts.get(allocation) ?? (await guess(events, allocation, launch)) };
-  const choice = await showModal<Choice>((close) => (
-    <Question {...{ events, allocation, launchRows, initial, close }} />
-  ));
+  const choice = await showModal<Choice>((close) => <Question {...{ events, allocation, initial, close }} />);
   if (!choice) return;
   layouts.set(allocation, choice.layout);
   lastLaunch = choice.launch;
@@ -136,7 +138,7 @@ export function trackCaptures(): void {
       layouts.clear();
       [lastLaunch, captured, showCaptured] = [NO_ROW, undefined, undefined];
     }
-    const launch = shown && selected !== before.selected ? rowIn(shown.events, 'launches', selected ?? 0) : NO_ROW;
+    const launch = shown && selected !== before.selected ? rowIn(shown.events, 'launches', selected ?? NO_ROW) : NO_ROW;
     if (launch !== NO_ROW) lastLaunch = launch;
   });
   onEvent('trace.captured', ({ isRunning, ...moment }) => {

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { judgeLayout } from '../viewer/raw-layout';
 import { guessAllocationLayout, type Clues } from './guess-layout';
 
-const LIST: Clues = { bytes: 4096, pitchBytes: 0, sourceLine: '', grid: [4, 1, 1], block: [256, 1, 1] };
-const PICTURE: Clues = { ...LIST, grid: [63, 38, 1], block: [16, 16, 1] };
+const LIST: Clues = { bytes: 4096, pitchBytes: 0, sourceLine: '', launches: [{ grid: [4, 1, 1], block: [256, 1, 1] }] };
+const PICTURE: Clues = { ...LIST, launches: [...LIST.launches, { grid: [63, 38, 1], block: [16, 16, 1] }] };
 
 test.for<[Clues, object]>([
   [

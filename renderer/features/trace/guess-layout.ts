@@ -4,14 +4,18 @@ import type { RawLayout } from '../../../protocol/frame-files';
 import type { Sizes } from '../../../protocol/trace-model';
 import { guessLayout } from '../viewer/raw-layout';
 
+interface LaunchSizes {
+  grid: Sizes;
+  block: Sizes;
+}
+
 export interface Clues {
   bytes: number;
   pitchBytes: number;
   /** The line that allocated it. */
   sourceLine: string;
-  /** Of the launch after which it is seen. */
-  grid: Sizes;
-  block: Sizes;
+  /** Those that may have worked on it, the likeliest first. */
+  launches: LaunchSizes[];
 }
 
 type Pixel = Pick<RawLayout, 'type' | 'channels'>;
@@ -57,9 +61,9 @@ function pixelIn(sourceLine: string): Pixel | undefined {
 }
 
 /** The width and height that a two-dimensional launch covers, where its last blocks may be partly idle. */
-function coveredShape(pixels: number, { grid, block }: Clues): { width: number; height: number } | undefined {
+function coveredShape(pixels: number, { grid, block }: LaunchSizes): { width: number; height: number } | undefined {
   const [across, down] = [grid[0] * block[0], grid[1] * block[1]];
-  for (let width = across; down > 1 && width > across - block[0]; width--) {
+  for (let width = across; width > across - block[0]; width--) {
     const height = pixels / width;
     if (Number.isInteger(height) && height <= down && height > down - block[1]) return { width, height };
   }
@@ -67,23 +71,24 @@ function coveredShape(pixels: number, { grid, block }: Clues): { width: number; 
 }
 
 export function guessAllocationLayout(clues: Clues): RawLayout {
-  const { bytes, pitchBytes, sourceLine, grid, block } = clues;
+  const { bytes, pitchBytes, sourceLine } = clues;
+  const planar = clues.launches.filter(({ grid, block }) => grid[1] * block[1] > 1);
   const plain = guessLayout('', bytes);
   const written = pixelIn(sourceLine);
   const named = written && bytes % pixelBytes(written) === 0 ? written : undefined;
   if (pitchBytes > 0 && pitchBytes <= bytes) {
     const pixel = written ?? { type: 'f32', channels: 1 };
-    const [room, across] = [Math.floor(pitchBytes / pixelBytes(pixel)), grid[0] * block[0]];
-    const width = grid[1] * block[1] > 1 ? Math.min(room, across) : room;
+    const across = planar.slice(0, 1).map(({ grid, block }) => grid[0] * block[0]);
+    const width = Math.min(Math.floor(pitchBytes / pixelBytes(pixel)), ...across);
     return { ...plain, ...pixel, width, height: Math.floor(bytes / pitchBytes), pitchBytes };
   }
   for (const pixel of named ? [named] : USUAL_PIXELS) {
-    const shape = coveredShape(bytes / pixelBytes(pixel), clues);
+    const shape = planar.map((launch) => coveredShape(bytes / pixelBytes(pixel), launch)).find(Boolean);
     if (shape) return { ...plain, ...pixel, ...shape };
   }
   if (!named) return plain;
   const pixels = bytes / pixelBytes(named);
   const side = Math.sqrt(pixels);
-  const isSquare = Number.isInteger(side) && (named.channels > 2 || grid[1] * block[1] > 1);
+  const isSquare = Number.isInteger(side) && (named.channels > 2 || planar.length > 0);
   return { ...plain, ...named, width: isSquare ? side : pixels, height: isSquare ? side : 1 };
 }

@@ -18,7 +18,7 @@ const expression = z.string().max(10_000);
 const sourceLineSchema = z.object({ file: pathSchema, line: z.int().min(1) });
 export type SourceLine = z.infer<typeof sourceLineSchema>;
 
-export const breakpointSchema = sourceLineSchema.extend({
+const breakpointSchema = sourceLineSchema.extend({
   id: z.int(),
   enabled: z.boolean(),
   /** Empty for none. */
@@ -67,8 +67,9 @@ export interface Children {
 }
 
 export const CHILDREN_PER_PAGE = 100;
+export const MAX_PICTURE_BYTES = 256 * 1024 ** 2;
 
-export const STEPS = ['over', 'into', 'out'] as const;
+const STEPS = ['over', 'into', 'out'] as const;
 export type StepKind = (typeof STEPS)[number];
 
 const inFrame = z.object({ level: z.int().min(0) });

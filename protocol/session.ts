@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { debugSetupSchema } from './debug';
 import { fileFormatSchema, pathSchema } from './files';
 import { request } from './request';
 
@@ -30,6 +31,7 @@ export const layoutSchema = z.object({
   /** Monaco's own record of cursor, scroll and folding, by group and file. */
   viewStates: z.record(z.string(), z.unknown()),
   expandedFolders: z.array(z.string()),
+  debug: debugSetupSchema.optional(),
 });
 export type Layout = z.infer<typeof layoutSchema>;
 

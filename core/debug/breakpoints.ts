@@ -5,7 +5,7 @@ import type { Site } from '../run/site';
 import { readTextFile } from '../text/text-file';
 import { MAX_FILTERS, type CpuLink } from './cpu-link';
 import { refusal, type Gdb } from './gdb';
-import { fieldsOf, quote, textOf } from './mi-parser';
+import { fieldsOf, listOf, quote, textOf, type MiFields } from './mi-parser';
 import { DeviceSource, threadFilter, wholeCondition, type ThreadFilter } from './thread-filter';
 
 /** The id of Run to Cursor's breakpoint. */
@@ -23,6 +23,7 @@ export interface Scope {
 interface Placed {
   /** Undefined if gdb refused it. */
   number?: string;
+  line: number;
   /** As the user gave it, and as gdb has it. */
   given: string;
   condition: string;
@@ -30,6 +31,10 @@ interface Placed {
   filter?: ThreadFilter;
   problem?: string;
 }
+
+const NO_CODE = 'The program has no code at this line.';
+
+const locationsOf = (breakpoint: MiFields) => (breakpoint.locations ? listOf(breakpoint.locations) : [breakpoint]);
 
 export class Breakpoints {
   wanted: Breakpoint[] = [];
@@ -45,13 +50,7 @@ export class Breakpoints {
     private readonly cpu: CpuLink | undefined,
     private readonly onProblems: (problems: Record<number, string>) => void,
   ) {
-    gdb.onNotice = (name, { bkpt }) => {
-      const { number, pending } = fieldsOf(bkpt);
-      const found = [...this.placed.values()].find((own) => own.number === number);
-      if (name !== 'breakpoint-modified' || pending || !found?.problem) return;
-      found.problem = undefined;
-      this.announce();
-    };
+    gdb.onNotice = (name, { bkpt }) => name === 'breakpoint-modified' && this.onModified(fieldsOf(bkpt));
   }
 
   isCursor(number: string): boolean {
@@ -93,17 +92,33 @@ export class Breakpoints {
     const line = this.builtLines.get(id) ?? breakpoint.line;
     if (id !== CURSOR) this.builtLines.set(id, line);
     const filter = earlier?.given === given ? earlier.filter : await this.filterOf({ file, line }, given);
-    const placed: Placed = { given, condition, filter, isEnabled: true };
+    const placed: Placed = { line, given, condition, filter, isEnabled: true };
     this.placed.set(id, placed);
     const place = `--source ${quote(this.site.sitePath(file))} --line ${line}`;
     try {
-      const { bkpt } = await this.gdb.send(`-break-insert -f ${condition && `-c ${quote(condition)} `}${place}`);
-      placed.number = textOf(fieldsOf(bkpt).number) || undefined;
-      // On a GPU, every breakpoint in a kernel waits until the kernel is loaded.
-      if (this.cpu && fieldsOf(bkpt).pending) placed.problem = 'The program has no code at this line.';
+      const inserted = fieldsOf((await this.gdb.send(`-break-insert -f ${place}`)).bkpt);
+      placed.number = textOf(inserted.number);
+      // On a GPU, a breakpoint in a kernel may wait until the kernel is loaded.
+      if (this.cpu && inserted.pending) placed.problem = NO_CODE;
+      if (!condition) return;
+      // Until then cuda-gdb puts it on a later line of a stub, where the kernel's names are unknown.
+      const isStandIn = !this.cpu && !locationsOf(inserted).some((own) => Number(own.line) === line);
+      await this.gdb.send(`-break-condition ${isStandIn ? '--force ' : ''}${placed.number} ${quote(condition)}`);
     } catch (error) {
-      placed.problem = refusal(error);
+      await this.remove(id);
+      this.placed.set(id, { ...placed, number: undefined, problem: refusal(error) });
     }
+  }
+
+  /** Code has been loaded, and gdb has looked for the breakpoint's line in it. */
+  private onModified(modified: MiFields): void {
+    const found = [...this.placed.values()].find(({ number }) => number === modified.number);
+    if (!found || modified.pending) return;
+    const atLine = locationsOf(modified).filter(({ line }) => Number(line) === found.line);
+    // A capital N marks a place where the condition cannot be read.
+    const isUnreadable = atLine.length > 0 && atLine.every(({ enabled }) => textOf(enabled).startsWith('N'));
+    found.problem = isUnreadable ? 'The condition is not valid at this line.' : undefined;
+    this.announce();
   }
 
   private async filterOf(place: SourceLine, condition: string): Promise<ThreadFilter | undefined> {

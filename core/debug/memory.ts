@@ -1,6 +1,7 @@
 /** Reads the memory behind a pointer or an array, as a picture. */
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { MAX_PICTURE_BYTES } from '../../protocol/debug';
 import type { Frame } from '../../protocol/frame';
 import { arrayToFrame } from '../../protocol/frame-array';
 import { rawFileBytes, type RawLayout } from '../../protocol/frame-files';
@@ -10,8 +11,6 @@ import { UserError } from '../user-error';
 import { refusal, type Gdb } from './gdb';
 import { MEMORY_FILE } from './launch';
 
-const MAX_PICTURE_BYTES = 256 * 1024 ** 2;
-
 /**
  * Expressions for the bytes, best first. cuda-gdb reads the GPU's memory only through a type that names its space:
  * by address alone it gives zeros, with no error. In a kernel a pointer's own type does that.
@@ -20,7 +19,8 @@ async function spellings(gdb: Gdb, site: Site, inKernel: boolean, pointer: strin
   const plain = `*(char *)(${pointer})@${bytes}`;
   if (site.device.kind === 'cpu') return [plain];
   const global = `*(@global char *)(${pointer})@${bytes}`;
-  if (!inKernel) return [global, plain];
+  const namesSpace = inKernel && (await gdb.type(`whatis ${pointer}`).catch(refusal)).includes('@');
+  if (!namesSpace) return [global, plain];
   const size = Number(await gdb.evaluate(`sizeof(*(${pointer}))`).catch(refusal));
   return [...(size > 0 ? [`*(${pointer})@${Math.ceil(bytes / size)}`] : []), global];
 }

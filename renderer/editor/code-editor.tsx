@@ -43,7 +43,12 @@ export function CodeEditor({ groupId, isActive, document, readOnly }: CodeEditor
 
   useLayoutEffect(() => {
     if (!host.current) return;
-    const created = monaco.editor.create(host.current, { ...EDITOR_OPTIONS, fontFamily: themeToken('--font-code') });
+    const created = monaco.editor.create(host.current, {
+      ...EDITOR_OPTIONS,
+      fontFamily: themeToken('--font-code'),
+      glyphMargin: true,
+      lineNumbersMinChars: 3,
+    });
     setEditor(created);
     return () => created.dispose();
   }, []);

@@ -88,9 +88,16 @@ export function retargetTabs(newPathOf: (path: string) => string): void {
   );
 }
 
+const renameListeners: ((newPathOf: (path: string) => string) => void)[] = [];
+
+export function onRenamed(listener: (typeof renameListeners)[number]): void {
+  renameListeners.push(listener);
+}
+
 /** After a file or folder was renamed, moves its tabs and their unsaved edits. */
 export async function followRename(from: string, to: string): Promise<void> {
   const newPathOf = (path: string) => (isWithin(from, path) ? to + path.slice(from.length) : path);
+  for (const listener of renameListeners) listener(newPathOf);
   // A model's URI is fixed, so each moved file gets a new document.
   const moved = allDocuments()
     .filter(({ path }) => isWithin(from, path))

@@ -36,9 +36,9 @@ export function installCommands(commands: Command[]): void {
     if (event.isComposing || isModalOpen()) return;
     if (event.target instanceof Element && event.target.closest('.xterm') && belongsToTerminal(event)) return;
     const isPressed = (command: Command) => shortcutsOf(command).some((keys) => matchesShortcut(keys, event, isMac()));
-    const command = commands.find(
-      (candidate) => !candidate.nativeShortcut && isPressed(candidate) && isEnabled(candidate),
-    );
+    const command =
+      commands.find(({ borrows }) => borrows && matchesShortcut(borrows.shortcut, event, isMac()) && borrows.when()) ??
+      commands.find((candidate) => !candidate.nativeShortcut && isPressed(candidate) && isEnabled(candidate));
     if (!command) return;
     event.preventDefault();
     event.stopPropagation();

@@ -8,6 +8,8 @@ export interface Command {
   shortcut?: string | string[];
   /** The shortcut is shown but left to the focused control, which already knows it. */
   nativeShortcut?: boolean;
+  /** Another command's shortcut, which is this one's for as long as `when` holds. */
+  borrows?: { shortcut: string; when: () => boolean };
   /** Groups are sorted by number and separated by lines. */
   menu?: { name: MenuName; group: number };
   /** While false, the command is not in the palette and its keys go to the focused control. */

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { DebugSetup } from '../../protocol/debug';
 import type { DockState, ShellLayout } from '../../protocol/session';
 
 export type DockName = 'sidebar' | 'panel' | 'sidePane';
@@ -36,3 +37,6 @@ export function showSidebarTab(sidebarTab: string): void {
 
 /** The explorer's open folders, here because they are restored with the layout. */
 export const useExpandedFolders = create<{ paths: ReadonlySet<string> }>(() => ({ paths: new Set() }));
+
+/** Breakpoints and watches, for the same reason. */
+export const useDebugSetup = create<DebugSetup>(() => ({ breakpoints: [], watches: [] }));

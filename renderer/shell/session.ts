@@ -5,7 +5,7 @@ import { onEvent, request } from '../ipc';
 import { ask } from '../ui/dialogs';
 import { attempt } from '../ui/notifications';
 import type { TabKind } from './feature';
-import { useExpandedFolders, useLayout } from './layout';
+import { useDebugSetup, useExpandedFolders, useLayout } from './layout';
 
 const LAYOUT_DELAY_MS = 500;
 
@@ -15,6 +15,7 @@ async function saveLayout(): Promise<void> {
     editors: useEditors.getState(),
     viewStates: useViewStates.getState(),
     expandedFolders: [...useExpandedFolders.getState().paths],
+    debug: useDebugSetup.getState(),
     // A layout that cannot be stored is not worth an interruption.
   }).catch(console.warn);
 }
@@ -42,6 +43,7 @@ export async function restoreSession(tabKinds: TabKind[]): Promise<void> {
     useEditors.setState(filterTabs(layout.editors, (tab) => kinds.includes(tab.kind)));
     useViewStates.setState(layout.viewStates);
     useExpandedFolders.setState({ paths: new Set(layout.expandedFolders) });
+    if (layout.debug) useDebugSetup.setState(layout.debug);
   }
   for (const backup of backups) {
     const hasTab = useEditors
@@ -58,7 +60,8 @@ export async function restoreSession(tabKinds: TabKind[]): Promise<void> {
       void saveLayout();
     }, LAYOUT_DELAY_MS);
   };
-  for (const store of [useLayout, useEditors, useViewStates, useExpandedFolders]) store.subscribe(saveSoon);
+  for (const store of [useLayout, useEditors, useViewStates, useExpandedFolders, useDebugSetup])
+    store.subscribe(saveSoon);
 
   const answerClose = (close: boolean) => request('window.answerClose', { close });
   // The main process stops waiting after a few seconds, so it is told "not yet" before any question.

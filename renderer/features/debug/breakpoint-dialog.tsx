@@ -1,0 +1,126 @@
+import { useState, type ReactNode } from 'react';
+import { Dialog, Heading } from 'react-aria-components';
+import type { SourceLine } from '../../../protocol/debug';
+import { request } from '../../ipc';
+import { baseName } from '../../paths';
+import type { MenuAction } from '../../ui/context-menu';
+import { Button } from '../../ui/controls';
+import { showModal } from '../../ui/modal';
+import { attempt } from '../../ui/notifications';
+import { breakpointAt, putBreakpoint, toggleBreakpoint, toggleEnabled } from './breakpoints';
+import { useDebug } from './store';
+import { useThreadFields } from './thread-fields';
+
+interface FormDialogProps {
+  title: string;
+  action: string;
+  /** Undefined while the form is not valid. */
+  submit?: () => unknown;
+  close: () => void;
+  children: ReactNode;
+}
+
+function FormDialog({ title, action, submit, close, children }: FormDialogProps) {
+  return (
+    <Dialog className="popup dialog debug-dialog">
+      <Heading slot="title">{title}</Heading>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!submit) return;
+          close();
+          attempt(submit);
+        }}
+      >
+        {children}
+        <div className="dialog-buttons">
+          <Button primary type="submit" isDisabled={!submit}>
+            {action}
+          </Button>
+          <Button onPress={close}>Cancel</Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+function BreakpointDialog({
+  place,
+  isForThread,
+  close,
+}: {
+  place: SourceLine;
+  isForThread: boolean;
+  close: () => void;
+}) {
+  const earlier = breakpointAt(place);
+  const [condition, setCondition] = useState(earlier?.condition ?? '');
+  const suggested = earlier?.only ?? (isForThread ? useDebug.getState().stop?.focus : undefined);
+  const { fields, chosen, isEmpty } = useThreadFields(suggested, isForThread);
+  const change = { enabled: true, condition: condition.trim(), only: isEmpty ? undefined : chosen };
+  return (
+    <FormDialog
+      title={`Breakpoint at ${baseName(place.file)}:${place.line}`}
+      action="Set Breakpoint"
+      submit={chosen && (() => putBreakpoint(place, change))}
+      close={close}
+    >
+      <label>
+        Condition
+        <input
+          className="text-input"
+          placeholder="threadIdx.x == 3 && i > 10"
+          autoFocus={!isForThread}
+          spellCheck={false}
+          value={condition}
+          onChange={({ target }) => setCondition(target.value)}
+        />
+      </label>
+      {fields}
+      <p className="muted">Leave the block and the thread empty to stop in any thread.</p>
+    </FormDialog>
+  );
+}
+
+export const editBreakpoint = (place: SourceLine, { isForThread = false } = {}): Promise<unknown> =>
+  showModal((close) => <BreakpointDialog place={place} isForThread={isForThread} close={() => close()} />);
+
+function FocusDialog({ close }: { close: () => void }) {
+  const { stop, isOnCpu } = useDebug();
+  const { fields, chosen } = useThreadFields(stop?.focus, true);
+  return (
+    <FormDialog
+      title="Go to Thread"
+      action="Go"
+      submit={chosen && (() => request('debug.focus', chosen))}
+      close={close}
+    >
+      {fields}
+      <p className="muted">
+        {isOnCpu
+          ? 'The CPU device runs threads in turn. The program runs on until that thread is at this line, so choose a later one.'
+          : 'You can look at any thread that is on the GPU now.'}
+      </p>
+    </FormDialog>
+  );
+}
+
+export const chooseThread = (): Promise<unknown> => showModal((close) => <FocusDialog close={() => close()} />);
+
+export function breakpointMenu(place: SourceLine): MenuAction[][] {
+  const earlier = breakpointAt(place);
+  const switching = {
+    title: earlier?.enabled ? 'Disable Breakpoint' : 'Enable Breakpoint',
+    run: () => toggleEnabled(place),
+  };
+  return [
+    [
+      { title: earlier ? 'Remove Breakpoint' : 'Add Breakpoint', run: () => toggleBreakpoint(place) },
+      ...(earlier ? [switching] : []),
+    ],
+    [
+      { title: 'Condition…', run: () => editBreakpoint(place) },
+      { title: 'Stop in Block and Thread…', run: () => editBreakpoint(place, { isForThread: true }) },
+    ],
+  ];
+}

@@ -1,0 +1,170 @@
+import type { ReactNode } from 'react';
+import type { Breakpoint } from '../../../protocol/debug';
+import { openFile } from '../../editor/editors';
+import { baseName } from '../../paths';
+import { useDebugSetup } from '../../shell/layout';
+import { Button, Icon, IconButton } from '../../ui/controls';
+import { attempt } from '../../ui/notifications';
+import { breakpointMenu, chooseThread, editBreakpoint } from './breakpoint-dialog';
+import { addWatch, iconOf, limitsOf, removeBreakpoints, toggleEnabled } from './breakpoints';
+import './debug.css';
+import { Rows } from './rows';
+import { formatCoordinates, showFrameOfStack, startDebugging, useDebug } from './store';
+import { VariableTree } from './variable-tree';
+
+function Section({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
+  return (
+    <section className="debug-section">
+      <header>
+        <h3>{title}</h3>
+        {action}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+function Position() {
+  const { phase, stop, isEdited } = useDebug();
+  if (phase === 'idle')
+    return (
+      <div className="debug-position">
+        <Button primary icon="debug-alt" onPress={() => attempt(startDebugging)}>
+          Start Debugging
+        </Button>
+      </div>
+    );
+  const focus = stop?.focus;
+  const place = focus
+    ? `Block ${formatCoordinates(focus.block)}, thread ${formatCoordinates(focus.thread)}`
+    : 'Host code';
+  return (
+    <div className="debug-position" role="status" aria-label="Position">
+      <header>
+        <strong className="debug-when-paused">{stop ? place : 'The program is running.'}</strong>
+        {focus && (
+          <IconButton
+            icon="arrow-swap"
+            label="Go to Thread"
+            isDisabled={phase !== 'paused'}
+            onPress={() => attempt(chooseThread)}
+          />
+        )}
+      </header>
+      {phase === 'paused' && stop?.message && (
+        <p className={stop.reason === 'fault' ? 'error-text' : 'muted'}>{stop.message}</p>
+      )}
+      {stop?.frames.length === 0 && (
+        <p className="muted">The program is not in your code. Step or continue to get there.</p>
+      )}
+      {isEdited && <p className="muted">The program was built before your edits. Restart debugging to use them.</p>}
+    </div>
+  );
+}
+
+function CallStack() {
+  const { stop, frame } = useDebug();
+  return (
+    <Rows
+      label="Call stack"
+      role="listbox"
+      rows={stop?.frames ?? []}
+      actionsOf={(row) => ({ Enter: () => showFrameOfStack(row) })}
+      rowProps={(row) => ({
+        title: `${row.name}\n${row.file}`,
+        children: (
+          <>
+            <Icon name={row === frame ? 'debug-stackframe' : 'blank'} className="current-mark" />
+            <span className="debug-value truncate">{row.name}</span>
+            <span className="muted">{`${baseName(row.file)}:${row.line}`}</span>
+          </>
+        ),
+      })}
+    />
+  );
+}
+
+function BreakpointList({ breakpoints }: { breakpoints: Breakpoint[] }) {
+  const problems = useDebug((state) => state.problems);
+  if (breakpoints.length === 0)
+    return (
+      <p className="muted debug-hint">
+        Click left of a line number, or press <kbd>F9</kbd>, to set a breakpoint.
+      </p>
+    );
+  return (
+    <Rows
+      label="Breakpoints"
+      role="listbox"
+      rows={breakpoints.toSorted((a, b) => a.file.localeCompare(b.file) || a.line - b.line)}
+      actionsOf={(row) => ({
+        click: () => openFile(row.file, { line: row.line }, { focus: false }),
+        Enter: () => openFile(row.file, { line: row.line }),
+        ' ': () => toggleEnabled(row),
+        F2: () => editBreakpoint(row),
+        Delete: () => removeBreakpoints([row]),
+      })}
+      menuOf={breakpointMenu}
+      rowProps={(row) => ({
+        'aria-checked': row.enabled,
+        title: [row.file, limitsOf(row), problems[row.id]].filter(Boolean).join('\n'),
+        children: (
+          <>
+            <input
+              type="checkbox"
+              aria-hidden
+              tabIndex={-1}
+              checked={row.enabled}
+              onChange={() => toggleEnabled(row)}
+            />
+            <Icon name={iconOf(row, problems[row.id])} className={`breakpoint-mark ${row.enabled ? '' : 'off'}`} />
+            <span>{`${baseName(row.file)}:${row.line}`}</span>
+            <span className={`debug-value truncate ${problems[row.id] ? 'error-text' : 'muted'}`}>
+              {problems[row.id] ?? limitsOf(row)}
+            </span>
+          </>
+        ),
+      })}
+    />
+  );
+}
+
+export function DebugView() {
+  const { breakpoints, watches } = useDebugSetup();
+  const { phase, stop } = useDebug();
+  const removeAll = breakpoints.length > 0 && (
+    <IconButton icon="close-all" label="Remove All Breakpoints" onPress={() => removeBreakpoints(breakpoints)} />
+  );
+  return (
+    <div className="debug-view" data-phase={stop && phase}>
+      <Position />
+      {stop && (
+        <Section title="Variables">
+          <VariableTree label="Variables" />
+        </Section>
+      )}
+      <Section title="Watch">
+        <VariableTree label="Watches" watches={watches} />
+        <input
+          className="text-input"
+          aria-label="Add a watch"
+          placeholder="Add an expression, such as *data@8"
+          spellCheck={false}
+          onKeyDown={({ key, currentTarget: input, nativeEvent }) => {
+            if (key !== 'Enter' || nativeEvent.isComposing || !input.value.trim()) return;
+            addWatch(input.value.trim());
+            input.value = '';
+          }}
+        />
+      </Section>
+      {stop && (
+        <Section title="Call Stack">
+          <CallStack />
+        </Section>
+      )}
+      <Section title="Breakpoints" action={removeAll}>
+        <BreakpointList breakpoints={breakpoints} />
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { useState, type HTMLAttributes, type KeyboardEvent, type MouseEvent } from 'react';
+import { showContextMenu, type MenuAction } from '../../ui/context-menu';
+import { attempt } from '../../ui/notifications';
+import { rowAfterKey, VirtualList } from '../../ui/virtual-list';
+
+interface RowsProps<Row> {
+  label: string;
+  role: 'tree' | 'listbox';
+  rows: Row[];
+  /** By key. A click does what `click` does, or else Enter. */
+  actionsOf: (row: Row) => Record<string, (() => unknown) | undefined>;
+  menuOf?: (row: Row) => MenuAction[][];
+  rowProps: (row: Row) => HTMLAttributes<HTMLDivElement>;
+}
+
+/** One of the debugger's lists. */
+export function Rows<Row>({ label, role, rows, actionsOf, menuOf, rowProps }: RowsProps<Row>) {
+  const [chosen, setChosen] = useState(-1);
+  const index = Math.min(chosen, rows.length - 1);
+  const onKeyDown = (event: KeyboardEvent) => {
+    const row = rows[index];
+    const action = row && actionsOf(row)[event.key];
+    if (!action) return setChosen(rowAfterKey(event, index, rows.length) ?? index);
+    event.preventDefault();
+    attempt(action);
+  };
+  const openMenu = (event: MouseEvent, at: number) => {
+    const row = rows[at];
+    event.stopPropagation();
+    setChosen(at);
+    if (row && menuOf) showContextMenu(event, menuOf(row));
+  };
+  return (
+    <VirtualList
+      id={`debug-${label.replace(/\W/g, '')}`}
+      role={role}
+      aria-label={label}
+      tabIndex={0}
+      rows={rows}
+      selectedIndex={index}
+      onKeyDown={onKeyDown}
+      // The Menu key sends this event to the list.
+      onContextMenu={(event) => openMenu(event, index)}
+      rowProps={(row, at) => ({
+        role: role === 'tree' ? 'treeitem' : 'option',
+        onClick() {
+          setChosen(at);
+          const { click, Enter } = actionsOf(row);
+          attempt(() => (click ?? Enter)?.());
+        },
+        onContextMenu: (event) => openMenu(event, at),
+        ...rowProps(row),
+      })}
+    />
+  );
+}

@@ -73,7 +73,12 @@ export function launchGuard(context: PlanContext, toolkit: Toolkit): Pick<Device
   const guards = mayLaunch && settings['cuda.runtime'] !== 'none';
   const after = watcher === 'trace' ? [tracerLibrary(context, toolkit)] : [];
   if (!guards && after.length === 0) return { steps: [], args: [] };
-  const flags = [...compileFlags(toolkit.includeDirs), '-fno-exceptions', ...(guards ? [] : ['-DWARPBENCH_NO_GUARD'])];
+  const flags = [
+    ...compileFlags(toolkit.includeDirs),
+    '-fno-exceptions',
+    ...(after.length > 0 ? ['-DWARPBENCH_TRACED'] : []),
+    ...(guards ? [] : ['-DWARPBENCH_NO_GUARD']),
+  ];
   const folder = `${context.sharedDir}/guard-${sharedIdentity(context, [...flags, ...after.map(({ output }) => output)])}`;
   const source = `${context.nativeDir}/trace/launch_guard.cpp`;
   return {

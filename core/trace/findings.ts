@@ -13,6 +13,9 @@ type Finding = Pick<Diagnostic, 'code' | 'message' | 'fix'>;
 const KERNEL_FAULT =
   /(Illegal_?(Address|Instruction)|Misaligned_?Address|Launch_?(Fail|Timeout)|Assert|Hardware_?Stack|Invalid_?(Pc|Address_?Space))/i;
 
+/** A static object's destructor ran after CUDA had shut down, which had freed everything. */
+const AT_EXIT = /CudartUnloading|DEINITIALIZED/;
+
 const advice = (error: string) =>
   RUNTIME_ERRORS.find(({ name, driverName }) => error === `cudaError${name}` || error === `CUDA_ERROR_${driverName}`);
 
@@ -48,7 +51,8 @@ export function failedCalls(host: HostSide, target: string): Diagnostic[] {
     // Libraries try things that may fail, and cope.
     if (library && !KERNEL_FAULT.test(error))
       return { ...found, severity: 'warning', message: `${name}, called by ${path.basename(library)}, ${failure}.` };
-    if (!KERNEL_FAULT.test(error)) return { ...found, severity: 'error', cause: known?.cause, fix: known?.fix };
+    const severity = AT_EXIT.test(error) ? 'warning' : 'error';
+    if (!KERNEL_FAULT.test(error)) return { ...found, severity, cause: known?.cause, fix: known?.fix };
     if (hasFaulted) return { ...found, severity: 'error', cause: 'After a kernel has failed, every call does.' };
     hasFaulted = true;
     const cause = `${known?.cause ?? 'A kernel failed.'}${describeLastLaunch(host, first)}`;
@@ -76,7 +80,7 @@ const PROBLEMS: Record<Problem['cause'], (detail: string) => Finding> = {
 
 export function gapsIn(
   records: Records,
-  { calls, places }: Pick<Trace, 'calls' | 'places'>,
+  { calls, places, names }: Pick<Trace, 'calls' | 'places' | 'names'>,
   target: string,
 ): Diagnostic[] {
   const problems = new Map(
@@ -84,7 +88,7 @@ export function gapsIn(
   );
   const findings = Array.from(problems, ([cause, detail]) => PROBLEMS[cause](detail));
   const unfinished = records.events.launch.filter((at) => records.number(at + EVENT.endNs) === 0).length;
-  if (unfinished > 0) {
+  if (unfinished > 0 && !names.some((name) => /^(cudaError|CUDA_ERROR)/.test(name) && KERNEL_FAULT.test(name))) {
     findings.push({
       code: 'trace-unfinished',
       message: `${count(unfinished, 'kernel')} had not finished when the program ended.`,
@@ -101,7 +105,7 @@ export function gapsIn(
     findings.push({
       code: 'trace-no-lines',
       message: 'The calls have no source lines.',
-      fix: 'Set "host.debugInfo" to lines, or build with -g, and install binutils for addr2line.',
+      fix: 'Set "host.debugInfo" to lines, or build with -g, and install binutils for addr2line. A script\'s own lines are not traced.',
     });
   }
   return findings.map((finding) => ({ file: target, line: null, severity: 'warning', ...finding }));

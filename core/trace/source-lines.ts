@@ -22,7 +22,8 @@ export type LineReader = (module: string, offsets: number[]) => Promise<Map<numb
 /** Those that every call passes through. */
 const CUDA_MODULE = /\/lib(cuda|cudart|cupti|warpbench-trace)\.so[^/]*$/;
 /** These have no lines of the user's, and the larger ones take seconds to read. */
-const FOREIGN_MODULE = /^\/(usr\/)?lib[^/]*\/|\/lib(cu[a-zA-Z]+|nv[\w-]+|npp\w+|nccl|stdc\+\+|gcc_s|c)\.so[^/]*$/;
+const FOREIGN_MODULE =
+  /^\/(usr\/)?lib[^/]*\/|\/(site|dist)-packages\/|\/bin\/(python|octave)[^/]*$|\/lib(python|oct)[^/]*$|\/lib(cu[a-zA-Z]+|nv[\w-]+|npp\w+|nccl|stdc\+\+|gcc_s|c)\.so[^/]*$/;
 const FOREIGN_SOURCE =
   /^(?!\/|\w:)|^\/usr\/(include|lib)\/|\/sysdeps\/|\/native-kernels\/(cpu-runtime|compat|include|trace|python)\/|\/include\/(c\+\+|crt|cccl|thrust|cub|cuda)\/|\/cuda_runtime(_api)?\.h$|\.cudafe1\./;
 const STUB = /__device_stub_+(\w+)/;

@@ -63,10 +63,20 @@ describe.for(DEVICES)('on the $device', ({ device, usable }) => {
       async (ending) => {
         const { report, status } = await endings([ending]);
         expect(status).toBe(/abort|crash|interrupt|kill/.test(ending) ? null : ending === 'exit' ? 3 : 0);
-        expect(report).toMatchObject({ launches: { count: 3 }, allocations: { count: 1 }, diagnostics: [] });
+        expect(report).toMatchObject({ launches: { count: 3 }, allocations: { count: 1 } });
+        // On a GPU a static destructor is too late to call CUDA.
+        const late = device === 'gpu' && status !== null ? [['warning', 'at exit']] : [];
+        expect(report.diagnostics.map((found) => [found.severity, commentAt('endings', found)])).toEqual(late);
         if (ending === 'reset') expect(report.allocations.freeCall[0]).not.toBe(NO_ROW);
       },
     );
+
+    test('of a program that was stopped in an endless kernel shows the call that never returned', async () => {
+      const { calls, durationNs, kernels, diagnostics } = (await endings(['hang'])).report;
+      expect(calls.endNs.at(-1)).toBe(durationNs);
+      expect(kernels.find(({ name }) => name === 'step')?.launches).toBe(3);
+      expect(diagnostics).toMatchObject([{ code: 'trace-unfinished', message: expect.stringMatching(/^1 kernel /) }]);
+    });
 
     test("puts a kernel's fault on the call that waited for it, and names the launch", async () => {
       const [first] = (await endings(['fault'])).report.diagnostics;
@@ -80,7 +90,7 @@ describe.for(DEVICES)('on the $device', ({ device, usable }) => {
       const { calls, diagnostics } = (await endings(['flood'], { maxBytes: 400_000 })).report;
       expect(calls.count).toBeGreaterThan(8000);
       expect(calls.count).toBeLessThan(9000);
-      expect(diagnostics.map(({ code }) => code)).toEqual(['failed-call', 'trace-full']);
+      expect(diagnostics.at(-1)?.code).toBe('trace-full');
       expect(commentAt('endings', diagnostics[0])).toBe('after the flood');
     });
   });

@@ -26,8 +26,9 @@ struct Place {
 struct ReturnAddresses {
   // Enough to get out of Thrust in a debug build.
   static constexpr size_t limit = 48;
-  uintptr_t addresses[limit];
-  size_t count = 0;
+  // The first is 0, or is known to be the line that matters. The second is in the function that found them.
+  uintptr_t addresses[limit] = {};
+  size_t count = 1;
 };
 
 #ifdef __linux__
@@ -106,7 +107,8 @@ inline std::vector<Place> placesOf(const ReturnAddresses &stack) {
     uintptr_t offset;
     if (findInFile(instruction, path, offset)) places.push_back({path, double(offset), false});
   };
-  for (size_t index = 1; index < stack.count; index++) {
+  if (stack.addresses[0]) add(stack.addresses[0] - 1);
+  for (size_t index = 2; index < stack.count; index++) {
     using namespace tail_calls;
     const uintptr_t end = stack.addresses[index], callee = functionAt(stack.addresses[index - 1] - 1);
     for (const uintptr_t jump : jumpsBetween(targetOfCall(end), callee)) add(jump);
@@ -119,7 +121,8 @@ inline std::vector<Place> placesOf(const ReturnAddresses &stack) {
 
 inline void findCallers([[maybe_unused]] ReturnAddresses &found) {
 #ifdef _WIN32
-  found.count = CaptureStackBackTrace(0, DWORD(found.limit), reinterpret_cast<void **>(found.addresses), nullptr);
+  found.count +=
+      CaptureStackBackTrace(0, DWORD(found.limit - 1), reinterpret_cast<void **>(found.addresses + 1), nullptr);
 #endif
 }
 

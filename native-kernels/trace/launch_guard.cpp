@@ -146,6 +146,17 @@ constexpr unsigned maxNesting = 8;
 __thread void *configuredLines[maxNesting], *launchingLine;
 __thread unsigned nesting;
 
+void tellTracer([[maybe_unused]] void *line) {
+#ifdef WARPBENCH_TRACED
+  static __thread void *listener;
+  // The driver loads the tracer during the program's first call.
+  if (const char *path = listener ? nullptr : getenv("CUDA_INJECTION64_PATH")) {
+    if (void *tracer = dlopen(path, RTLD_LAZY | RTLD_NOLOAD)) listener = dlsym(tracer, "warpbench_trace_launching");
+  }
+  if (listener) reinterpret_cast<void (*)(const void *)>(listener)(line);
+#endif
+}
+
 }  // namespace
 
 #pragma GCC visibility push(hidden)
@@ -220,7 +231,9 @@ cudaError_t __wrap___cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *s
     void *const line = launchingLine;                                                                             \
     launchingLine = nullptr;                                                                                      \
     noticeOtherChecks();                                                                                          \
+    tellTracer(line);                                                                                             \
     const cudaError_t error = __real_##launch(kernel, grid, block, arguments, sharedBytes, stream);               \
+    tellTracer(nullptr);                                                                                          \
     if (error && line)                                                                                            \
       noteFailure({pthread_self(), error, line, __builtin_return_address(0), grid, block, sharedBytes, nullptr}); \
     return error;                                                                                                 \

@@ -25,6 +25,13 @@ inline uint64_t nowNs() {
 // Waits for the device and copies some of its memory. False if it could not.
 using MemoryReader = bool (*)(void *to, uint64_t address, size_t bytes);
 
+// Where a call is made, if that is known without its stack.
+struct Origin {
+  const char *file = nullptr;
+  int line = 0;
+  const void *returnAddress = nullptr;
+};
+
 // A call that has begun.
 struct OpenCall {
   Call begun;
@@ -47,11 +54,9 @@ class Recorder {
     return isTraced ? instance : nullptr;
   }
 
-  // The line is that of the stack, unless one is given.
-  OpenCall beginCall(uint32_t correlation, std::string_view name, const char *file = nullptr, int line = 0) {
-    ReturnAddresses callers;
-    if (!file) findCallers(callers);
-    const uint32_t stack = file ? stackOfLine(file, line) : stackOf(callers), thread = ownThread();
+  OpenCall beginCall(uint32_t correlation, std::string_view name, Origin origin = {}) {
+    const uint32_t stack = origin.file ? stackOfLine(origin.file, origin.line) : ownStack(origin.returnAddress);
+    const uint32_t thread = ownThread();
     const std::lock_guard lock(mutex);
     const Call call = {0, correlation, double(nowNs()), 0, thread, intern(name), stack, 0, 0, 0};
     return {call, addEvent(call)};
@@ -202,7 +207,10 @@ class Recorder {
     return found->second;
   }
 
-  uint32_t stackOf(const ReturnAddresses &callers) {
+  uint32_t ownStack(const void *first) {
+    ReturnAddresses callers;
+    callers.addresses[0] = uintptr_t(first);
+    findCallers(callers);
     return internStack({reinterpret_cast<const char *>(callers.addresses), callers.count * sizeof(uintptr_t)},
                        [&] { return placesOf(callers); });
   }

@@ -27,6 +27,7 @@ struct ThreadState {
   int depth, captures;
   uint32_t correlation, describedContext;
   bool isInTracer;
+  const void *launchingLine;
   OpenCall call;
 };
 thread_local ThreadState own;
@@ -62,7 +63,9 @@ void describeOnce(Tracer &tracer, const CUpti_CallbackData &call) {
 void enter(const Function &function, const CUpti_CallbackData &call) {
   if (own.depth++ > 0) return;
   own.correlation = call.correlationId;
-  if (function.role != Function::routine) own.call = Recorder::get()->beginCall(call.correlationId, function.name);
+  if (function.role == Function::routine) return;
+  const void *line = function.role == Function::launches ? own.launchingLine : nullptr;
+  own.call = Recorder::get()->beginCall(call.correlationId, function.name, {nullptr, 0, line});
 }
 
 void leave(Tracer &tracer, bool isRuntime, CUpti_CallbackId id, const Function &function,
@@ -125,6 +128,11 @@ CUptiResult start() {
 
 }  // namespace
 }  // namespace warpbench::trace
+
+// The launch guard says which line is launching, since an optimiser may have left that off the stack.
+extern "C" __attribute__((visibility("default"))) void warpbench_trace_launching(const void *returnAddress) {
+  warpbench::trace::own.launchingLine = returnAddress;
+}
 
 // Anything but 1 would make the program's first call fail.
 extern "C" __attribute__((visibility("default"))) int InitializeInjection() {

@@ -51,7 +51,7 @@ trace::Memory tracedKind(MemoryKind kind) {
 void TracedCall::begin(const char *name, Site site) {
   if (currentCall) return;
   isOutermost = true;
-  currentCall = {Recorder::get()->beginCall(++callCount, name, site.file, site.line), cudaSuccess, false};
+  currentCall = {Recorder::get()->beginCall(++callCount, name, {site.file, site.line}), cudaSuccess, false};
 }
 
 void TracedCall::end() {
@@ -111,7 +111,7 @@ void traceReset() {
 
 #ifndef __linux__
 std::vector<warpbench::trace::Place> warpbench::trace::placesOf(const ReturnAddresses &stack) {
-  for (size_t index = 0; index < stack.count; index++) {
+  for (size_t index = 1; index < stack.count; index++) {
     const cpu::SourceLine found = cpu::usersLine(reinterpret_cast<const void *>(stack.addresses[index] - 1));
     if (found.line > 0) return {{found.file, double(found.line), true}};
   }

@@ -1,7 +1,7 @@
-import { Option, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { BuildRequest } from '../core/build/prepare';
 import { parseOverride } from '../core/project/overrides';
-import { DEVICE_CHOICES, WATCHERS, type DeviceChoice, type Watcher } from '../protocol/build';
+import { DEVICE_CHOICES, isDeviceChoice, WATCHERS, type DeviceChoice, type Watcher } from '../protocol/build';
 
 export interface BuildFlags {
   device: DeviceChoice;
@@ -19,11 +19,21 @@ export interface BuildFlags {
 
 const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 
-/** The argument and options of every command that builds. */
-export function withBuildOptions(command: Command): Command {
+function deviceOption(isLocal: boolean): Option {
+  if (isLocal) return new Option('--device <device>', 'what to build for').choices(DEVICE_CHOICES);
+  return new Option('--device <device>', 'auto, gpu, cpu, or a remote HOST, HOST:gpu or HOST:cpu').argParser(
+    (choice) => {
+      if (isDeviceChoice(choice)) return choice;
+      throw new InvalidArgumentError('A host is written as name or user@name, in letters, digits, dots and dashes.');
+    },
+  );
+}
+
+/** The argument and options of every command that builds. One that `isLocal` works on this machine only. */
+export function withBuildOptions(command: Command, { isLocal = false } = {}): Command {
   return command
     .argument('<path>', 'a source file, a folder or a project file')
-    .addOption(new Option('--device <device>', 'what to build for').choices(DEVICE_CHOICES).default('auto'))
+    .addOption(deviceOption(isLocal).default('auto'))
     .option('--config <name>', 'the configuration (default: Release)')
     .option('--arch <arch>', 'such as sm_90; may repeat', repeated)
     .option('--set <key=value>', 'override a property, such as cuda.maxRegisters=64; may repeat', repeated)

@@ -95,7 +95,8 @@ export function buildPrinter(verbose: boolean): (event: BuildEvent) => void {
       const { name, configuration, device, notes } = event;
       total = event.steps;
       const why = device.reason ? ` because ${device.reason}` : '';
-      say(paint('bold', printable(`Building ${name} (${configuration}) for the ${device.kind.toUpperCase()}${why}`)));
+      const place = `${device.kind.toUpperCase()}${device.host ? ` of ${device.host}` : ''}`;
+      say(paint('bold', printable(`Building ${name} (${configuration}) for the ${place}${why}`)));
       for (const note of notes) say(paint('cyan', printable(note)));
     } else if (event.type === 'step-start') {
       running.add(event.label);

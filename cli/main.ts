@@ -1,5 +1,6 @@
 import { CommanderError, type Command } from 'commander';
 import { asUserError, UserError } from '../core/user-error';
+import { ATTACH_COMMAND } from '../protocol/build';
 import { Cancelled } from './cancellation';
 import { addBuildCommand, exitStatus } from './commands/build';
 import { addRunCommand } from './commands/run';
@@ -33,10 +34,13 @@ async function loadProgram(name: string | undefined): Promise<Command> {
   return program;
 }
 
+async function main(name: string | undefined): Promise<void> {
+  if (name === ATTACH_COMMAND) return (await import('./attach')).attach(process.argv[3] ?? '');
+  // Commander would otherwise read Electron's arguments differently from Node's.
+  await (await loadProgram(name)).parseAsync(process.argv, { from: 'node' });
+}
+
 // A reader that has gone, as after `| head`, is no reason to leave compilers running.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-// Commander would otherwise read Electron's arguments differently from Node's.
-loadProgram(process.argv[2])
-  .then((program) => program.parseAsync(process.argv, { from: 'node' }))
-  .catch(async (error: unknown) => (process.exitCode = await report(error)));
+main(process.argv[2]).catch(async (error: unknown) => (process.exitCode = await report(error)));

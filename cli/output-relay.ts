@@ -63,7 +63,7 @@ async function openTerminal({ rows, columns }: Destination): Promise<Relay | und
   return undefined;
 }
 
-function isSamePlace(a: Destination, b: Destination): boolean {
+export function isSamePlace(a: Destination, b: Destination): boolean {
   const [first, second] = [fstatSync(a.fd), fstatSync(b.fd)];
   return first.dev === second.dev && first.ino === second.ino;
 }

@@ -6,7 +6,21 @@ export const DEFAULT_CONFIGURATION = 'Release';
 export const STANDARD_CONFIGURATIONS = [DEFAULT_CONFIGURATION, 'Debug'];
 
 export const DEVICE_CHOICES = ['auto', 'gpu', 'cpu'] as const;
-export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
+export type DeviceKindChoice = (typeof DEVICE_CHOICES)[number];
+
+/** As ssh takes it. It cannot be read as an option, nor mean anything to a shell. */
+export const HOST_NAME = /^(\w[\w.-]{0,63}@)?\w[\w.-]{0,252}$/;
+
+/** One of `DEVICE_CHOICES`, or a host, which may have `:gpu` or `:cpu` after it. */
+export type DeviceChoice = string;
+
+export function parseDeviceChoice(choice: DeviceChoice = 'auto'): { host?: string; kind: DeviceKindChoice } {
+  const own = DEVICE_CHOICES.find((kind) => kind === choice);
+  const kind = own ?? DEVICE_CHOICES.find((one) => choice.endsWith(`:${one}`));
+  return own ? { kind: own } : { host: kind ? choice.slice(0, -kind.length - 1) : choice, kind: kind ?? 'auto' };
+}
+
+export const isDeviceChoice = (choice: string): boolean => HOST_NAME.test(parseDeviceChoice(choice).host ?? 'here');
 
 /** The tools that need a build of their own kind. */
 export const WATCHERS = ['sanitize', 'trace', 'debug'] as const;
@@ -18,6 +32,8 @@ export interface Device {
   name: string;
   /** Why `auto` settled for the CPU. */
   reason?: string;
+  /** The remote machine that it is in. */
+  host?: string;
 }
 
 export interface KernelResources {
@@ -46,7 +62,33 @@ export interface RunCommand extends Command {
   workingDirectory: string;
   /** Added to the inherited environment. */
   environment: Record<string, string>;
+  /** Set if it was built on another machine. The paths above are still this one's. */
+  remote?: RemoteRun;
 }
+
+export interface RemotePaths {
+  /** The folder on the host below which our files have the paths that they have here. */
+  mirror: string;
+  /** The folders and files here that stand for their copies. */
+  local: string[];
+  /** Those of the host that must not be taken for any of them. */
+  own: string[];
+}
+
+export interface RemoteRun {
+  host: string;
+  paths: RemotePaths;
+  projectFolder: string;
+  /** Where the toolkit's programs are. */
+  toolFolders: string[];
+  /** The options for a job, on a cluster. */
+  srun?: string[];
+  /** What the program may read: the files and folders that its sources name, and the rest. */
+  data: { named: string[]; others: string[]; note?: string };
+}
+
+/** The command that stands in for a process on another machine. */
+export const ATTACH_COMMAND = 'attach-to-remote';
 
 /** Why a step ran, and how much of it. */
 export interface Rebuild {

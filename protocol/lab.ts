@@ -87,6 +87,8 @@ export interface Trial extends Variant {
   reason?: string;
   registers?: number;
   timing?: Timing;
+  /** The Slurm job that ran it. */
+  job?: string;
 }
 
 export interface TuneResult {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DEVICE_CHOICES } from './build';
+import { isDeviceChoice } from './build';
 import { pathSchema } from './files';
 import type { Launch } from './launch';
 import type { PropertyKey } from './properties';
@@ -9,7 +9,7 @@ import { request } from './request';
 /** What the toolbar and the editor say should be built. */
 export const selectionSchema = z.object({
   configuration: z.string().max(200),
-  device: z.enum(DEVICE_CHOICES),
+  device: z.string().refine(isDeviceChoice),
   activeFile: pathSchema.optional(),
 });
 export type Selection = z.infer<typeof selectionSchema>;

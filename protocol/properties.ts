@@ -1,6 +1,7 @@
 import { ONE_COMPILER, OTHER_TOOLS } from './interop-properties';
 import { DEPENDENCIES, MEX, STEPS } from './library-properties';
 import { choice, integer, list, map, text, toggle, type FlagTarget, type Property } from './property-types';
+import { REMOTE } from './remote-properties';
 
 const when =
   (...flags: string[]) =>
@@ -389,6 +390,7 @@ const DECLARED = {
   ...MEX,
   ...STEPS,
   ...RUN,
+  ...REMOTE,
 };
 
 export type PropertyKey = keyof typeof DECLARED;

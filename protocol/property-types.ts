@@ -10,6 +10,7 @@ export const PAGES = [
   'Libraries',
   'Build Steps',
   'Run',
+  'Remote',
   'Macros',
   'CMake',
 ] as const;

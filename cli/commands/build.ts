@@ -3,7 +3,8 @@ import { connect } from 'node:net';
 import type { Command } from 'commander';
 import type { BuildOptions } from '../../core/build/build';
 import { repeatLastBuild } from '../../core/build/last-build';
-import { EVENTS_VARIABLE, type BuildEvent, type BuildResult } from '../../protocol/build';
+import { UserError } from '../../core/user-error';
+import { EVENTS_VARIABLE, parseDeviceChoice, type BuildEvent, type BuildResult } from '../../protocol/build';
 import type { Diagnostic } from '../../protocol/diagnostic';
 import { isScriptFile } from '../../protocol/file-kinds';
 import { buildRequest, withBuildOptions, type BuildFlags } from '../build-options';
@@ -35,8 +36,14 @@ export function buildAndReport(target: string, flags: BuildFlags): Promise<Build
   const request = buildRequest(target, flags);
   const script = flags.toRun ? [target, flags.prefer ?? ''].find(isScriptFile) : undefined;
   return reportBuild(flags, async (options) => {
-    if (script && !statSync(script, { throwIfNoEntry: false })?.isDirectory())
-      return (await import('../../core/interop/scripts')).buildForScript(request, options, script);
+    if (script && !statSync(script, { throwIfNoEntry: false })?.isDirectory()) {
+      if (parseDeviceChoice(flags.device).host === undefined)
+        return (await import('../../core/interop/scripts')).buildForScript(request, options, script);
+      const error = new UserError('usage', 'Python and MATLAB files run on this machine only.', {
+        fix: 'Choose a device of this machine.',
+      });
+      return (await import('../../core/build/build')).build(request, options, () => Promise.reject(error));
+    }
     return (
       (await repeatLastBuild(request, options.onEvent)) ??
       (await import('../../core/build/build')).build(request, options)

@@ -8,7 +8,7 @@ import { formatDiagnostic, printJson } from '../terminal';
 import { exitStatus } from './build';
 
 export function addCheckCommand(program: Command): void {
-  withBuildOptions(program.command('check'))
+  withBuildOptions(program.command('check'), { isLocal: true })
     .description('compile a program and check its launches, without running it')
     .action(async (target: string, flags: BuildFlags) => {
       const onStart = flags.verbose ? printStep : undefined;

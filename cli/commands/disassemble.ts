@@ -54,7 +54,7 @@ function annotate({ text, origins, originOfLine, addresses }: Listing): string {
 }
 
 export function addDisassembleCommand(program: Command): void {
-  withBuildOptions(program.command('disassemble'))
+  withBuildOptions(program.command('disassemble'), { isLocal: true })
     .description("print a program's PTX or SASS, with source lines")
     .option('--sass', 'machine code instead of PTX; needs nvdisasm')
     .option('--kernel <name>', 'only this kernel and the functions that it calls')

@@ -3,7 +3,7 @@ import { buildRequest, withBuildOptions, type BuildFlags } from '../build-option
 import { formatDiagnostic, printJson, say } from '../terminal';
 
 export function addExportCMakeCommand(exporting: Command): void {
-  withBuildOptions(exporting.command('cmake'))
+  withBuildOptions(exporting.command('cmake'), { isLocal: true })
     .description('write a CMakeLists.txt beside the project, with every configuration, and print its path')
     .action(async (target: string, flags: BuildFlags) => {
       const { exportCMake } = await import('../../core/interop/cmake/export');

@@ -3,7 +3,7 @@ import { buildRequest, withBuildOptions, type BuildFlags } from '../build-option
 import { reportExport } from '../export-report';
 
 export function addExportMatlabCommand(exporting: Command): void {
-  withBuildOptions(exporting.command('matlab'))
+  withBuildOptions(exporting.command('matlab'), { isLocal: true })
     .description('write a function that builds the MEX file from inside MATLAB, and print its path')
     .action(async (target: string, flags: BuildFlags) => {
       const { exportBuildScript } = await import('../../core/interop/matlab/export-script');

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { diagnosticsOf } from '../../core/lab/failure';
 import { describeTiming, FIRST_INPUTS, FRAMES_PER_SECOND, timingSource, type LabResult } from '../../protocol/lab';
+import { narrateQueue } from '../../protocol/remote';
 import { count } from '../../protocol/words';
 import { wholeNumber } from '../arguments';
 import { buildRequest, withBuildOptions, type BuildFlags } from '../build-options';
@@ -22,11 +23,13 @@ interface LabFlags extends LaunchFlags {
 export const withLaunchOptions = (command: Command): Command =>
   withBuildOptions(command).option('--launch <name>', 'the named launch (default: the only one)');
 
+export const queuePrinter = () => narrateQueue((text) => say(paint('cyan', printable(text))));
+
 /** Time is counted in frames, so that every run gives the same pictures. */
 async function runLab(target: string, flags: LabFlags, signal: AbortSignal) {
   const { Lab } = await import('../../core/lab/lab');
   const { frames: folder, maxFrames = 1 } = flags;
-  const lab = new Lab();
+  const lab = new Lab(queuePrinter());
   signal.addEventListener('abort', () => void lab.close());
   const saved: string[] = [];
   let result: LabResult | null = null;

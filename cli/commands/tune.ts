@@ -8,7 +8,7 @@ import { buildRequest } from '../build-options';
 import { cancellable } from '../cancellation';
 import { formatDiagnostic, printable, printJson, say, showStatus } from '../terminal';
 import { exitStatus } from './build';
-import { withLaunchOptions, type LaunchFlags } from './lab';
+import { queuePrinter, withLaunchOptions, type LaunchFlags } from './lab';
 
 interface TuneFlags extends LaunchFlags {
   blocks?: ReturnType<typeof parseBlocks>;
@@ -33,8 +33,10 @@ const describeTrial = (trial: Trial) =>
 
 function report({ device, baseline, trials, winner, compiles }: TuneResult): string {
   const speedup = (baseline.timing?.medianMs ?? 0) / (winner?.timing?.medianMs ?? 1);
+  const jobs = [...new Set(trials.flatMap(({ job }) => job ?? []))];
   return [
     `${device.name}. ${timingSource(device.kind)}. ${count(trials.length, 'variant')}, ${count(compiles, 'compile')}.`,
+    ...(jobs.length > 0 ? [`They ran in ${count(jobs.length, 'Slurm job')}: ${jobs.join(', ')}.`] : []),
     ...trials.map(describeTrial),
     `Baseline: ${describeTrial(baseline).replace(/ +/g, ' ')}`,
     winner
@@ -54,7 +56,10 @@ async function runTuner(target: string, flags: TuneFlags, signal: AbortSignal): 
   );
   let done = 0;
   const onTrial = (trial: Trial, total: number) => showStatus(`[${++done}/${total}] ${describeVariant(trial)}`);
-  const result = await tune({ ...buildRequest(target, flags), toRun: true, launch }, { signal, sweep, onTrial });
+  const result = await tune(
+    { ...buildRequest(target, flags), toRun: true, launch },
+    { signal, sweep, onTrial, onQueue: queuePrinter() },
+  );
   for (const { address, edit } of flags.write ? result.changes : []) await editProperty(address, edit);
   say(flags.write && result.winner ? "Saved the winner in the project's properties." : 'Nothing was written.');
   return result;

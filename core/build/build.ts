@@ -16,6 +16,7 @@ import { whileLocked } from './folder-lock';
 import { rememberBuild, type Report } from './last-build';
 import { commandLines } from './plan';
 import type { BuildRequest, PreparedBuild } from './prepare';
+import { remoteBuilderFor } from './remote-builder';
 import type { Step } from './step';
 import { workFolderLock, writeWorkFiles } from './work-folder';
 
@@ -57,13 +58,20 @@ function withAdviceOnCache(error: unknown): unknown {
 
 /** Runs steps in the build's work folder, once no other process is using it. */
 export async function runSteps(
-  { workDir, workFiles, context: { toolchain }, request: { rebuild } }: PreparedBuild,
+  prepared: PreparedBuild,
   steps: Step[],
   { startedMs, ...options }: Pick<ExecuteOptions, 'signal' | 'stamps' | 'onStart' | 'onEnd'> & { startedMs?: number },
 ): Promise<Outcome[]> {
+  const {
+    workDir,
+    workFiles,
+    context: { toolchain },
+    request: { rebuild },
+  } = prepared;
+  const remote = await remoteBuilderFor(prepared, options.signal);
   const outcomes = await whileLocked(workFolderLock(workDir), options.signal, () => {
     writeWorkFiles(workDir, workFiles);
-    return execute(steps, { workDir, toolchain, rebuild, ...options });
+    return execute(steps, { workDir, toolchain, rebuild, remote, ...options });
   }).catch((error: unknown) => {
     throw withAdviceOnCache(error);
   });

@@ -10,6 +10,7 @@ import { runTool, type ToolResult } from '../process/run-tool';
 import type { Toolchain } from '../toolchain/toolchain';
 import { FileStamps } from './file-stamps';
 import { whileLocked } from './folder-lock';
+import type { RemoteBuilder } from './remote-builder';
 import type { Session, Step } from './step';
 import { StepRecords } from './step-records';
 import { writeWorkFiles } from './work-folder';
@@ -30,6 +31,8 @@ export interface ExecuteOptions {
   rebuild?: boolean;
   /** Comes to hold every file that the steps depend on. */
   stamps?: FileStamps;
+  /** Runs the commands, if the toolchain is another machine's. */
+  remote?: RemoteBuilder;
   onStart?: (step: Step) => void;
   onEnd?: (outcome: Outcome) => void | Promise<void>;
 }
@@ -40,8 +43,9 @@ const MAX_SHORTCUTS = 8;
 const MAX_WAITING_STEPS = 16;
 
 function startSession(options: ExecuteOptions, temporary: string): Session {
-  const { workDir, toolchain, signal, rebuild = false, stamps = new FileStamps(workDir) } = options;
-  const cores = pLimit(availableParallelism());
+  const { workDir, toolchain, signal, remote, rebuild = false } = options;
+  const stamps = remote?.stamps ?? options.stamps ?? new FileStamps(workDir);
+  const cores = pLimit(remote?.cores ?? availableParallelism());
   const underWay = new Map<string, Promise<unknown>>();
   const common = { ...toolchain.environment, TMPDIR: temporary, TMP: temporary, TEMP: temporary };
   return {
@@ -51,7 +55,7 @@ function startSession(options: ExecuteOptions, temporary: string): Session {
     rebuild,
     stamps,
     runTool: (command, environment = common) =>
-      cores(() => runTool(command, { environment, workingDirectory: workDir, signal })),
+      cores(() => remote?.runTool(command) ?? runTool(command, { environment, workingDirectory: workDir, signal })),
     together<Result>(key: string, work: () => Promise<Result>) {
       const result = underWay.get(key) ?? work().finally(() => underWay.delete(key));
       underWay.set(key, result);
@@ -60,11 +64,13 @@ function startSession(options: ExecuteOptions, temporary: string): Session {
   };
 }
 
-async function runActions(step: Step, session: Session): Promise<ToolResult> {
+async function runActions(step: Step, session: Session, remote?: RemoteBuilder): Promise<ToolResult> {
   let log = '';
   const actions = [...step.actions];
   for (const action of actions) {
-    const result = await ('run' in action ? action.run(session.workDir) : session.runTool(action));
+    const result = await ('run' in action
+      ? (remote?.runTask(action, actions) ?? action.run(session.workDir))
+      : session.runTool(action));
     if (!result.ok && step.fallback && action === step.actions.at(-1)) {
       actions.push(...step.fallback);
       continue;
@@ -77,16 +83,19 @@ async function runActions(step: Step, session: Session): Promise<ToolResult> {
 
 /** Runs what is out of date, in parallel. A failure skips only the steps that need its output; they have no outcome. */
 export async function execute(steps: Step[], options: ExecuteOptions): Promise<Outcome[]> {
-  const { workDir, toolchain, signal, onStart, onEnd } = options;
+  const { workDir, toolchain, signal, remote, onStart, onEnd } = options;
   const temporary = path.join(workDir, 'temporary');
   const session = startSession(options, temporary);
   const records = new StepRecords(workDir, toolchain, session.stamps);
-  const limit = pLimit(availableParallelism());
+  const limit = pLimit(remote?.cores ?? availableParallelism());
   if (signal) setMaxListeners(0, signal);
+  await remote?.send(steps);
+  await remote?.look(steps.flatMap((step) => records.filesToJudge(step)));
 
   let shortcutsUnderWay = 0;
   async function tryShortcut(step: Step) {
-    if (!step.shortcut) return undefined;
+    // Shortcuts work on the compiler's intermediate files, which are not here.
+    if (!step.shortcut || remote) return undefined;
     if (shortcutsUnderWay >= MAX_SHORTCUTS)
       return { declined: `${MAX_SHORTCUTS} files were already compiling in phases` };
     if (limit.pendingCount > MAX_WAITING_STEPS) return { declined: 'so many files were waiting that no core was free' };
@@ -102,7 +111,9 @@ export async function execute(steps: Step[], options: ExecuteOptions): Promise<O
       const isRecorded = ok && records.rememberRead(step, log, startedMs, read);
       return { step, ok, log, ran: true, why: { reason, phases }, isRecorded };
     }
-    const { ok, log } = await runActions(step, session);
+    const [, { ok, log }] = await Promise.all([remote?.clear(step), runActions(step, session, remote)]);
+    if (ok) await remote?.collect(step);
+    if (ok) await remote?.look(records.filesToRemember(step));
     const isRecorded = ok && records.remember(step, log, startedMs);
     return { step, ok, log, ran: true, why: { reason, ...short }, isRecorded };
   }
@@ -137,7 +148,11 @@ export async function execute(steps: Step[], options: ExecuteOptions): Promise<O
   async function complete(step: Step): Promise<Outcome | undefined> {
     const earlier = await Promise.all(step.after.map(outcomeOf));
     if (!earlier.every((outcome) => outcome?.ok)) return undefined;
-    const runShared = () => whileLocked(step.output, signal, () => reuse(step, (reason) => run(step, reason)));
+    const runShared = () =>
+      whileLocked(step.output, signal, async () => {
+        await remote?.look(records.filesToJudge(step));
+        return reuse(step, (reason) => run(step, reason));
+      });
     const outcome = await reuse(step, (reason) => limit(() => (step.shared ? runShared() : runAlone(step, reason))));
     await onEnd?.(outcome);
     return outcome;

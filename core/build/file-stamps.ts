@@ -23,7 +23,7 @@ export class FileStamps {
   }
 
   anew(file: string): FileStamp | undefined {
-    const found = stampOf(this.resolve(file));
+    const found = this.look(this.resolve(file));
     this.seen.set(file, found);
     return found;
   }
@@ -31,5 +31,9 @@ export class FileStamps {
   resolve(file: string): string {
     // Not normalised: `link/..` is not the folder that holds the link.
     return path.isAbsolute(file) ? file : `${this.workDir}/${file}`;
+  }
+
+  protected look(file: string): FileStamp | undefined {
+    return stampOf(file);
   }
 }

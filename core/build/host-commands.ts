@@ -7,6 +7,7 @@ import { foldersIn } from '../toolchain/environment';
 import { isClangCl } from '../toolchain/host-compiler';
 import { baseCompileFlags, baseLinkFlags, isSourceCharset, linkerOf } from '../toolchain/msvc/flags';
 import type { Toolchain } from '../toolchain/toolchain';
+import { majorOf } from '../toolchain/versions';
 import type { DeviceLink, PlanContext, Step, Unit } from './step';
 
 /** Holds `warpbench_launches.h`. */
@@ -57,12 +58,17 @@ function msvcFlags({ toolchain }: PlanContext, { language, settings }: Unit, key
 /** The host compiler's flags for a unit: its properties, less `omit`, and then the headers that Warpbench adds. */
 export function hostFlags(context: PlanContext, unit: Unit, includeDirs: string[], omit: PropertyKey[] = []): string[] {
   const msvc = usesMsvc(context);
+  const { remote, host } = context.toolchain;
   const omitted = unit.language === 'c' ? [...omit, 'standard', 'host.typeInfo'] : omit;
   const keys = PROPERTY_KEYS.filter((key) => !omitted.includes(key));
   const ownDirs = [GENERATED_DIR, `${context.nativeDir}/include`, ...includeDirs];
   return [
     ...unit.quoteDirs.map((folder) => (msvc ? `/I${folder}` : `-iquote${folder}`)),
     ...(msvc ? msvcFlags(context, unit, keys) : flagsFor('gcc', unit.settings, keys)),
+    // So that `__FILE__` names the user's own file, and not its copy on a remote machine.
+    ...(remote && (host.family === 'gcc' || majorOf(host.version) > 9)
+      ? [`-fmacro-prefix-map=${remote.folder}/files=`]
+      : []),
     ...ownDirs.map((folder) => (msvc ? `/I${folder}` : `-I${folder}`)),
   ];
 }

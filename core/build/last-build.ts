@@ -1,7 +1,7 @@
 /** Answers a build in which nothing has changed from what the last one looked at, without reading any source. */
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import type { BuildEvent, BuildResult } from '../../protocol/build';
+import { parseDeviceChoice, type BuildEvent, type BuildResult } from '../../protocol/build';
 import { stampOf, stampOfEntry } from '../fingerprint';
 import { ignoringFailure } from '../ignoring-failure';
 import { installedPath, isInside } from '../paths';
@@ -32,7 +32,7 @@ interface LastBuild extends Report {
 const SETTLED_MS = 20;
 
 function keyOf({ rebuild, drafts, ...request }: BuildRequest): string | undefined {
-  return rebuild || drafts?.size
+  return rebuild || drafts?.size || parseDeviceChoice(request.device).host
     ? undefined
     : cacheKey(['last build', process.cwd(), { ...request, toolchain: undefined }]);
 }

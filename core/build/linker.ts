@@ -1,5 +1,5 @@
 /** Links with something faster than GNU ld, where there is one. */
-import { findProgram, searchPath } from '../toolchain/environment';
+import { findTool } from '../toolchain/own-tools';
 import type { Toolchain } from '../toolchain/toolchain';
 import type { PlanContext, Step } from './step';
 
@@ -10,11 +10,11 @@ const FIRST_GCC_WITH_MOLD = 12;
 /** The user has chosen a linker, or relies on what only that one may understand. */
 const CHOOSES_LINKER = /^-fuse-ld|^--ld-path|^-B|^-flto|(^|,)(-T|--script)/;
 
-export function findFastLinker({ platform, host, environment }: Toolchain): string | undefined {
+export function findFastLinker(toolchain: Toolchain): string | undefined {
+  const { platform, host } = toolchain;
   if (platform !== 'linux' || host.family === 'msvc') return undefined;
   const knowsMold = host.family === 'clang' || Number(/\) (\d+)\./.exec(host.banner)?.[1]) >= FIRST_GCC_WITH_MOLD;
-  const folders = searchPath(environment);
-  return LINKERS.find((name) => (name !== 'mold' || knowsMold) && findProgram([`ld.${name}`], folders));
+  return LINKERS.find((name) => (name !== 'mold' || knowsMold) && findTool(toolchain, [`ld.${name}`]));
 }
 
 /** If the fast linker fails, the compiler's own has the last word, so errors read the same on every machine. */

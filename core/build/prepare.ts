@@ -1,6 +1,6 @@
 /** From a path and options to a plan. Nothing is written, so the property pages can show what a build would run. */
 import path from 'node:path';
-import type { Device, DeviceChoice, Watcher, RunCommand } from '../../protocol/build';
+import { parseDeviceChoice, type Device, type DeviceChoice, type Watcher, type RunCommand } from '../../protocol/build';
 import type { Settings } from '../../protocol/properties';
 import { writtenValue, type Section } from '../../protocol/sheet-schema';
 import { chooseDevice } from '../devices/choose-device';
@@ -93,30 +93,44 @@ export interface ReadProject {
   cmake?: CMakeBuild;
 }
 
-export async function readSheets(request: BuildRequest): Promise<ReadProject> {
+async function toolchainFor(
+  { device, toolchain }: BuildRequest,
+  folder: string,
+  signal?: AbortSignal,
+): Promise<Toolchain> {
+  const { host } = parseDeviceChoice(device);
+  if (host === undefined || toolchain?.remote) return toolchain ?? findToolchain(folder);
+  return (await import('../devices/remote/probe')).findRemoteToolchain(host, { signal });
+}
+
+export async function readSheets(request: BuildRequest, signal?: AbortSignal): Promise<ReadProject> {
   const location = await locateProject(request.target);
   const [project, toolchain] = await Promise.all([
     loadProject(location, request.drafts),
-    request.toolchain ?? findToolchain(location.folder),
+    toolchainFor(request, location.folder, signal),
   ]);
   return { project, toolchain, configured: configure(project, { ...request, toolkitRoot: toolchain.toolkit?.root }) };
 }
 
 /** For a CMake project this runs CMake, unless it is already configured. */
 export async function readProject(request: BuildRequest, options: BuildOptions = {}): Promise<ReadProject> {
-  const read = await readSheets(request);
+  const read = await readSheets(request, options.signal);
   if (!usesCMake(read.project, read.configured.settings)) return read;
-  return (await import('../interop/cmake/open')).openCMake(request, read, options);
+  const { openCMake } = await import('../interop/cmake/open');
+  if (!read.toolchain.remote) return openCMake(request, read, options);
+  // CMake says here what the target is, and the other machine builds that as it would any project.
+  const here = { ...request, device: undefined, toolchain: undefined };
+  return { ...(await openCMake(here, await readSheets(here), options)), toolchain: read.toolchain, cmake: undefined };
 }
 
-export async function prepareBuild(request: BuildRequest): Promise<PreparedBuild> {
-  return prepareConfigured(request, await readProject(request));
+export async function prepareBuild(request: BuildRequest, signal?: AbortSignal): Promise<PreparedBuild> {
+  return prepareConfigured(request, await readProject(request, { signal }));
 }
 
 export async function prepareConfigured(request: BuildRequest, read: ReadProject): Promise<PreparedBuild> {
   const { device: choice = 'auto', toRun = false, overrides = [], preferred, drafts } = request;
   const { project, toolchain } = read;
-  const device = chooseDevice(toolchain, choice, toRun);
+  const device = chooseDevice(toolchain, choice, toRun, read.configured.settings['slurm.gpus']);
   const target = await resolveTarget({ request, toolchain, device }, project, read.configured);
   const { configured, headers, mex } = target;
   const { settings } = configured;
@@ -148,7 +162,8 @@ export async function prepareConfigured(request: BuildRequest, read: ReadProject
   const units =
     settings.kind === 'executable' || toolchain.host.family === 'msvc' ? staged : withLibraryFlags(staged, name);
   const nativeDir = installedPath('native-kernels');
-  const context: PlanContext = { toolchain, settings, units, nativeDir, sharedDir: cachePath('shared'), output };
+  const sharedDir = path.join(toolchain.remote?.localFolder ?? cachePath(), 'shared');
+  const context: PlanContext = { toolchain, settings, units, nativeDir, sharedDir, output };
   context.linker = findFastLinker(toolchain);
   context.watcher = request.watcher;
   context.sanitize = request.watcher === 'sanitize' && device.kind === 'cpu';

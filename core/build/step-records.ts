@@ -52,10 +52,18 @@ export class StepRecords {
   judge(step: Step): Verdict {
     // Another process may have rebuilt a shared output since it was last looked at.
     this.stamps.anew(step.output);
-    const verdict = ignoringFailure(() =>
-      this.compare(step, JSON.parse(readFileSync(this.fileOf(step), 'utf8')) as StepRecord),
-    );
+    const verdict = ignoringFailure(() => this.compare(step, this.recordOf(step)));
     return verdict ?? { reason: 'not built before' };
+  }
+
+  /** All that `judge` will look at. */
+  filesToJudge(step: Step): string[] {
+    return ignoringFailure(() => Object.keys(this.recordOf(step).stamps)) ?? [];
+  }
+
+  /** All that `remember` will look at. */
+  filesToRemember(step: Step): string[] {
+    return [step.output, ...this.declaredInputs(step), ...(this.listedBy(step) ?? [])];
   }
 
   /** Call before running a step, so that an interrupted one is never taken for finished. */
@@ -65,11 +73,9 @@ export class StepRecords {
 
   /** After the step's actions have run. False if their output cannot be trusted again. */
   remember(step: Step, log: string, startedMs: number): boolean {
-    const { dependencies } = step;
-    const text = dependencies && ignoringFailure(() => readFileSync(this.stamps.resolve(dependencies.file), 'utf8'));
-    const listed = dependencies && text ? parseDependencies(text, dependencies.format) : [];
-    for (const file of listed) this.stamps.anew(file);
-    return this.rememberRead(step, log, startedMs, dependencies && text === undefined ? undefined : listed);
+    const listed = this.listedBy(step);
+    for (const file of listed ?? []) this.stamps.anew(file);
+    return this.rememberRead(step, log, startedMs, listed);
   }
 
   /** `read` are the headers, whose stamps are not looked at again. */
@@ -87,6 +93,18 @@ export class StepRecords {
     mkdirSync(path.dirname(this.fileOf(step)), { recursive: true });
     writeFileSync(this.fileOf(step), JSON.stringify(record));
     return true;
+  }
+
+  private recordOf(step: Step): StepRecord {
+    return JSON.parse(readFileSync(this.fileOf(step), 'utf8')) as StepRecord;
+  }
+
+  /** The headers that the compiler says it read. Undefined if it should have said and has not. */
+  private listedBy({ dependencies }: Step): string[] | undefined {
+    if (!dependencies) return [];
+    const text = ignoringFailure(() => readFileSync(this.stamps.resolve(dependencies.file), 'utf8'));
+    if (text === undefined) return undefined;
+    return text ? parseDependencies(text, dependencies.format) : [];
   }
 
   private compare(step: Step, record: StepRecord): Verdict {

@@ -75,6 +75,8 @@ export interface Step {
   /** Another way to the output, tried if the last action fails. That action's log is then dropped. */
   fallback?: (Command | Task)[];
   output: string;
+  /** Further files that it may write, and that later plans look for. */
+  alsoMakes?: string[];
   /** Files that it reads or would read if they existed, besides the outputs of `after` and the listed dependencies. */
   inputs: string[];
   /** Where the compiler lists the headers that it read. */

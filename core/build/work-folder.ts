@@ -24,8 +24,7 @@ export interface WorkFiles {
 /** nvcc puts the full path of its input between double quotes in a shell command. */
 const survivesShell = (folder: string) => !(process.platform === 'win32' ? /[%!]/ : /[$`"\\\p{Cc}]/u).test(folder);
 
-function privateTemporaryFolder(): string {
-  const root = [tmpdir(), '/tmp'].find(survivesShell) ?? tmpdir();
+export function privateTemporaryFolder(root = [tmpdir(), '/tmp'].find(survivesShell) ?? tmpdir()): string {
   const folder = path.join(root, `warpbench-${process.getuid?.() ?? 'work'}`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const info = lstatSync(folder);

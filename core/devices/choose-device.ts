@@ -1,16 +1,32 @@
 import { availableParallelism } from 'node:os';
-import type { Device, DeviceChoice } from '../../protocol/build';
+import { parseDeviceChoice, type Device, type DeviceChoice } from '../../protocol/build';
 import type { Toolchain } from '../toolchain/toolchain';
 import { UserError } from '../user-error';
 
-/** A build needs only a toolkit to be for the GPU. A run needs the GPU too. */
-export function chooseDevice({ toolkit, gpus }: Toolchain, choice: DeviceChoice, toRun: boolean): Device {
-  const cpu: Device = { kind: 'cpu', name: `CPU, ${availableParallelism()} threads` };
-  if (choice === 'cpu') return cpu;
+/** A build needs only a toolkit to be for the GPU. A run needs the GPU too, which on a cluster is one that its job asks for. */
+export function chooseDevice(
+  { toolkit, gpus, remote }: Toolchain,
+  choice: DeviceChoice,
+  toRun: boolean,
+  jobGpus = 1,
+): Device {
+  const { kind } = parseDeviceChoice(choice);
+  const host = remote?.name;
+  const cpu: Device = host
+    ? { kind: 'cpu', name: `the CPU of ${host}`, host }
+    : { kind: 'cpu', name: `CPU, ${availableParallelism()} threads` };
+  if (kind === 'cpu') return cpu;
   const [gpu] = gpus;
-  if (toolkit && (gpu || !toRun)) return { kind: 'gpu', name: gpu?.name ?? 'GPU' };
-  const reason = toolkit ? 'no NVIDIA GPU was found' : 'no CUDA toolkit was found';
-  if (choice === 'auto') return { ...cpu, reason };
-  const fix = `The Doctor ("warpbench doctor") says ${toolkit ? 'why' : 'how to get one'}. Or choose the CPU device.`;
+  const hasGpu = remote?.isCluster ? jobGpus > 0 : gpu !== undefined;
+  if (toolkit && (hasGpu || !toRun))
+    return host ? { kind: 'gpu', name: gpuName(gpu?.name, host), host } : { kind: 'gpu', name: gpu?.name ?? 'GPU' };
+  const absent = remote?.isCluster ? '"slurm.gpus" is 0' : 'no NVIDIA GPU was found';
+  const reason = toolkit ? absent : 'no CUDA toolkit was found';
+  if (kind === 'auto') return { ...cpu, reason };
+  const fix = host
+    ? `"warpbench remote check ${host}" shows what it has.`
+    : `The Doctor ("warpbench doctor") says ${toolkit ? 'why' : 'how to get one'}. Or choose the CPU device.`;
   throw new UserError(toolkit ? 'no-gpu' : 'no-toolkit', `Cannot use the GPU: ${reason}.`, { fix });
 }
+
+export const gpuName = (model: string | undefined, host: string): string => `${model ?? 'a GPU'} of ${host}`;

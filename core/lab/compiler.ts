@@ -7,6 +7,7 @@ import { architectureNumber } from '../../protocol/architectures';
 import type { LabSetup } from '../../protocol/lab';
 import type { Settings } from '../../protocol/properties';
 import { GENERATED_DIR } from '../build/host-commands';
+import { remoteBuilderFor } from '../build/remote-builder';
 import { Staging } from '../build/staging';
 import type { Unit } from '../build/step';
 import { resolveArchitectures } from '../devices/gpu/architectures';
@@ -175,17 +176,21 @@ export class Compiler {
   private async withNvrtc(subject: Subject, { build, unit }: Staged, library: string, signal?: AbortSignal) {
     const [{ toolkit }, target] = [build.context.toolchain, targetOf(subject, unit.settings)];
     if (!toolkit || !target) return undefined;
+    const remote = await remoteBuilderFor(build, signal);
+    await remote?.sendHeaders(unit);
     const { [unit.staged]: entry, ...others } = build.workFiles.texts;
     const job = {
       library,
       source: `${await this.ownHeader(subject, 'warpbench_standard.h')}${entry}`,
-      headers: Object.fromEntries(Object.entries(others).map(([name, text]) => [path.basename(name), text])),
+      headers: Object.fromEntries(
+        Object.entries(others).map(([name, text]) => [path.basename(name), remote?.map.sourceToRemote(text) ?? text]),
+      ),
       options: nvrtcOptions(
         unit.settings,
         toolkit,
         target,
         Object.entries(others).flatMap(([name, text]) => (name.endsWith('warpbench_lab.h') ? [] : text)),
-      ),
+      ).map((option) => remote?.map.toRemote(option) ?? option),
       expressions: [subject.launch.kernel, ...constantNames(subject)].map((name) => `&${name}`),
     };
     const { image, symbols } = await this.nvrtc.compile(job, signal);

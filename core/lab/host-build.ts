@@ -3,6 +3,7 @@ import path from 'node:path';
 import { execute } from '../build/execute';
 import { usesMsvc } from '../build/host-commands';
 import type { PreparedBuild } from '../build/prepare';
+import type { RemoteBuilder } from '../build/remote-builder';
 import type { PlanContext, Step } from '../build/step';
 import { runtimeDir, runtimeSteps, sharedIdentity, sharedStep } from '../devices/cpu/runtime-steps';
 import { withToolkit } from '../toolchain/toolchain';
@@ -34,10 +35,14 @@ function hostStep({ context, device: { kind } }: PreparedBuild): Step {
   return { label: 'Lab host (link)', actions, output, inputs: [], after, shared: true };
 }
 
-export async function buildHost(build: PreparedBuild, workDir: string, signal: AbortSignal): Promise<HostCommand> {
-  const { toolchain } = build.context;
+export async function buildHost(
+  build: PreparedBuild,
+  signal: AbortSignal,
+  remote?: RemoteBuilder,
+): Promise<HostCommand> {
+  const [{ toolchain }, { workDir }] = [build.context, build];
   const step = hostStep(build);
-  const failed = (await execute([...step.after, step], { workDir, toolchain, signal })).find(({ ok }) => !ok);
+  const failed = (await execute([...step.after, step], { workDir, toolchain, signal, remote })).find(({ ok }) => !ok);
   if (failed) throw new UserError('lab-host', `The Lab's host did not compile.\n${failed.log.slice(0, 2000)}`);
   return {
     program: step.output,

@@ -1,4 +1,5 @@
-import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import type { Readable, Writable } from 'node:stream';
 import type { Environment } from '../process/run-tool';
 import { encodeMessage, messageReader, type Field } from './messages';
 
@@ -6,6 +7,17 @@ export interface HostCommand {
   program: string;
   environment: Environment;
   workingDirectory: string;
+  /** Starts it on another machine. */
+  start?: () => HostChild;
+}
+
+export interface HostChild {
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  /** What its callers are told once it has ended. */
+  ended: Promise<Error>;
+  kill(): void;
 }
 
 /** The host refused a request, or ended before it answered. */
@@ -17,16 +29,33 @@ const MAX_OUTPUT_CHARACTERS = 32_768;
 /** Work that is no longer wanted may go on this long, since waiting costs less than a new host. */
 const GRACE_MS = 1000;
 
+function startHere({ program, environment, workingDirectory }: HostCommand): HostChild {
+  const child = spawn(program, [], { env: environment, cwd: workingDirectory, windowsHide: true });
+  const reason = new Promise<string>((resolve) => {
+    child.on('error', ({ message }) => resolve(message));
+    child.on('close', (status, signal) => resolve(`the host ended with ${signal ?? `status ${status}`}`));
+  });
+  const { stdin, stdout, stderr } = child;
+  return {
+    stdin,
+    stdout,
+    stderr,
+    ended: reason.then((text) => new HostError(text)),
+    kill: () => child.kill('SIGKILL'),
+  };
+}
+
 /** One resident process. It needs only its three standard streams, and ends when its input does. */
 export class HostProcess {
-  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly child: HostChild;
   private readonly waiting: { resolve: (fields: Buffer[]) => void; reject: (error: Error) => void }[] = [];
   private readonly closed: Promise<unknown>;
-  private ending?: HostError;
+  private ending?: Error;
+  private isKilled = false;
   private output = '';
 
-  constructor({ program, environment, workingDirectory }: HostCommand) {
-    this.child = spawn(program, [], { env: environment, cwd: workingDirectory, windowsHide: true });
+  constructor(command: HostCommand) {
+    this.child = command.start?.() ?? startHere(command);
     this.child.stdin.on('error', () => {});
     this.child.stdout.on(
       'data',
@@ -39,17 +68,14 @@ export class HostProcess {
     this.child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.output = (this.output + text).slice(-MAX_OUTPUT_CHARACTERS);
     });
-    this.closed = new Promise<string>((resolve) => {
-      this.child.on('error', ({ message }) => resolve(message));
-      this.child.on('close', (status, signal) => resolve(`the host ended with ${signal ?? `status ${status}`}`));
-    }).then((reason) => {
-      this.ending = new HostError(reason);
-      for (const { reject } of this.waiting.splice(0)) reject(this.ending);
+    this.closed = this.child.ended.then((ending) => {
+      this.ending = ending;
+      for (const { reject } of this.waiting.splice(0)) reject(ending);
     });
   }
 
   get isAlive(): boolean {
-    return !this.ending && !this.child.killed;
+    return !this.ending && !this.isKilled;
   }
 
   /** Requests need not wait for each other: the host takes them in order. */
@@ -86,7 +112,8 @@ export class HostProcess {
   }
 
   async stop(): Promise<void> {
-    this.child.kill('SIGKILL');
+    this.isKilled = true;
+    this.child.kill();
     await this.closed;
   }
 }

@@ -2,10 +2,11 @@
 import pLimit from 'p-limit';
 import { FIRST_INPUTS, type Inputs, type LabResult, type LabSetup, type Slot, type Timing } from '../../protocol/lab';
 import { launchSchema } from '../../protocol/launch';
+import type { QueueListener } from '../../protocol/remote';
 import { hashOf } from '../fingerprint';
 import { refuseMissingConstants } from './arguments';
 import { diagnosticsOf } from './failure';
-import { openRig, rigKey, type Rig } from './rig';
+import { openRig, rigKey, subjectAt, type Rig } from './rig';
 import type { Job } from './runner';
 import { findSubject, homeOf, type LabRequest, type Subject } from './subject';
 
@@ -25,8 +26,11 @@ export class Lab {
   private rig?: Rig & { key: string };
   /** Kept until it has compiled, so that an interrupted edit is not lost. */
   private unread?: LabRequest;
-  private target = '.';
+  /** To start over with after a lost connection or job. */
+  private latest?: LabRequest;
   private state: { setup?: LabSetup; job?: Job; diagnostics?: LabResult['diagnostics'] } = {};
+
+  constructor(private readonly onQueue?: QueueListener) {}
 
   /**
    * With a request, sources and sheets are read again. With `pixelStem`, a picture with no data is in its pixel file.
@@ -34,7 +38,7 @@ export class Lab {
    */
   frame(inputs: Inputs, request?: LabRequest, pixelStem?: string): Promise<LabResult | null> {
     return this.work(async (signal) => {
-      this.unread = request ?? this.unread;
+      this.unread = request ?? this.unread ?? (this.rig?.place.isLost() ? this.latest : undefined);
       if (this.unread) await this.read(this.unread, signal);
       this.unread = undefined;
       const { job, setup, diagnostics = [] } = this.state;
@@ -55,7 +59,7 @@ export class Lab {
         }));
         return { ok: true, setup, frames, diagnostics: [], output: printed };
       } catch (error) {
-        return { ...failed, diagnostics: diagnosticsOf(error, this.target) };
+        return { ...failed, diagnostics: diagnosticsOf(error, this.latest?.target ?? '.') };
       }
     });
   }
@@ -94,15 +98,16 @@ export class Lab {
     }).catch((error: unknown) => (signal.aborted ? null : Promise.reject(error)));
   }
 
-  private async load(subject: Subject, signal: AbortSignal): Promise<{ job: Job; slots: Slot[] }> {
+  private async load(given: Subject, signal: AbortSignal): Promise<{ job: Job; slots: Slot[] }> {
     signal.throwIfAborted();
-    const key = rigKey(subject.build);
-    if (this.rig?.key !== key) {
+    const key = rigKey(given.build);
+    if (this.rig?.key !== key || this.rig.place.isLost()) {
       await this.rig?.close();
       this.rig = undefined;
       // The host is needed whatever is typed meanwhile.
-      this.rig = { ...(await openRig(subject.build, this.lifetime.signal)), key };
+      this.rig = { ...(await openRig(given.build, this.lifetime.signal, { onQueue: this.onQueue })), key };
     }
+    const subject = subjectAt(this.rig.place, given);
     const module = await this.rig.compiler.compile(subject, signal).catch((error: unknown) => {
       if (!signal.aborted) refuseMissingConstants(subject);
       throw error;
@@ -112,17 +117,24 @@ export class Lab {
   }
 
   private async read(request: LabRequest, signal: AbortSignal): Promise<void> {
-    this.target = request.target;
+    this.latest = request;
     let setup: LabSetup | undefined;
     try {
-      const subject = await findSubject(request);
+      const subject = await findSubject(request, this.lifetime.signal);
       setup = setupOf(subject);
       const { job, slots } = await this.load(subject, signal);
       const { key, compiler, compileMs } = job.module;
       const { grid, block, sharedBytes } = subject.launch;
       this.state = {
         job,
-        setup: { ...setup, slots, compiler, compileMs, version: hashOf([key, grid, block, sharedBytes]) },
+        setup: {
+          ...setup,
+          device: job.subject.build.device,
+          slots,
+          compiler,
+          compileMs,
+          version: hashOf([key, grid, block, sharedBytes]),
+        },
       };
     } catch (error) {
       this.state = { setup, diagnostics: diagnosticsOf(error, request.target) };

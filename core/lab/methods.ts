@@ -2,6 +2,7 @@
 import { NotificationType, RequestType, RequestType0 } from 'vscode-jsonrpc/node';
 import type { PropertyChange } from '../../protocol/diagnostic';
 import type { Inputs, LabEvents, LabResult, Timing, TuneResult } from '../../protocol/lab';
+import type { QueueState } from '../../protocol/remote';
 import type { ProposalRequest } from './propose';
 import type { LabRequest } from './subject';
 
@@ -17,3 +18,4 @@ export const INTERRUPT = new RequestType0<void, void>('interrupt');
 export const TUNE = new RequestType<LabRequest, TuneResult | null, void>('tune');
 export const CANCEL_TUNE = new RequestType0<void, void>('tune/cancel');
 export const TUNE_PROGRESS = new NotificationType<LabEvents['tune.progress']>('tune/progress');
+export const QUEUE = new NotificationType<QueueState>('queue');

@@ -6,6 +6,7 @@ import { execute } from '../build/execute';
 import { collectFindings } from '../build/findings';
 import { withFastLinker } from '../build/linker';
 import type { PreparedBuild } from '../build/prepare';
+import { remoteBuilderFor } from '../build/remote-builder';
 import type { Step, Unit } from '../build/step';
 import { writeWorkFiles } from '../build/work-folder';
 import { cpuPlanner } from '../devices/cpu/planner';
@@ -60,7 +61,8 @@ export async function compileWithTools(
   const { workDir, workFiles, planner, context, project } = build;
   const step = (target && planner.deviceCode?.(unit, target)) || sharedObject(build, unit);
   writeWorkFiles(workDir, workFiles);
-  const outcomes = await execute([...step.after, step], { workDir, toolchain: context.toolchain, signal });
+  const remote = await remoteBuilderFor(build, signal);
+  const outcomes = await execute([...step.after, step], { workDir, toolchain: context.toolchain, signal, remote });
   const diagnose = async () =>
     (await collectFindings(build, outcomes)).diagnostics.map((found) =>
       path.basename(found.file) === ENTRY_FILE
@@ -78,8 +80,9 @@ export async function compileWithTools(
   const output = path.join(workDir, step.output);
   if (!target) {
     const symbols = [CPU_KERNEL_SYMBOL, ...constantNames(subject).map((_, index) => cpuConstantSymbol(index))];
-    return { code: { image: output, symbols }, diagnose };
+    return { code: { image: remote?.remote(output) ?? output, symbols }, diagnose };
   }
+  await remote?.fetch(output);
   const image = await readFile(output);
   return { code: { image, symbols: await symbolsIn(image, subject) }, diagnose };
 }

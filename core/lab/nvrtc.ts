@@ -1,15 +1,23 @@
 /** The fast way to device code: NVRTC, in hosts that stay warm and hold no context. */
+import path from 'node:path';
 import { flagsFor, type Settings } from '../../protocol/properties';
 import { splitUserFlags } from '../devices/gpu/nvcc-flags';
-import { findNvrtc } from '../toolchain/nvrtc';
+import { findNvrtc, NVRTC_LIBRARY } from '../toolchain/nvrtc';
 import type { Toolchain } from '../toolchain/toolchain';
 import type { Toolkit } from '../toolchain/toolkit';
 import { C_HEADERS } from './device-source';
 import { HostError, HostProcess, type HostCommand } from './host-process';
 
 /** The toolkit's own, or the one that WARPBENCH_NVRTC names. Setting that to nothing turns NVRTC off. */
-export const chooseNvrtc = ({ toolkit, environment }: Pick<Toolchain, 'toolkit' | 'environment'>): string | undefined =>
-  (environment.WARPBENCH_NVRTC ?? findNvrtc(toolkit)) || undefined;
+export function chooseNvrtc({
+  toolkit,
+  environment,
+  remote,
+}: Pick<Toolchain, 'toolkit' | 'environment' | 'remote'>): string | undefined {
+  const own = () =>
+    remote ? remote.libraries.find((file) => NVRTC_LIBRARY.test(path.posix.basename(file))) : findNvrtc(toolkit);
+  return (environment.WARPBENCH_NVRTC ?? own()) || undefined;
+}
 
 /** NVRTC does these unasked. */
 const IMPLIED_OPTION = /^--?(expt-relaxed-constexpr|(expt-)?extended-lambda|lineinfo|Wno-deprecated-gpu-targets)$/;

@@ -111,7 +111,8 @@ export class Runner {
       ];
       // In the order of the parameters, whichever was made last.
       const read = buffersOf(bound).flatMap((plan) => (wanted(plan) && buffers.get(plan.name)) || []);
-      const stem = read.reduce((sum, { plan }) => sum + plan.bytes, 0) <= MAX_PIXEL_FILE_BYTES && pixelStem;
+      const fitsFile = read.reduce((sum, { plan }) => sum + plan.bytes, 0) <= MAX_PIXEL_FILE_BYTES;
+      const stem = fitsFile && !subject.build.device.host && pixelStem;
       host.takeOutput();
       const [, [elapsedMs = 0], strays, outputs] = await Promise.all([
         Promise.all(constants.map((value, index) => host.call('write', loaded?.constants[index] ?? 0, value))),

@@ -4,9 +4,10 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter, ResponseError } from 'vscode-jsonrpc/node';
 import type { Trial } from '../../protocol/lab';
+import type { QueueListener } from '../../protocol/remote';
 import { diagnosticsOf } from './failure';
 import { Lab } from './lab';
-import { CANCEL_TUNE, FRAME, INTERRUPT, MEASURE, PROPOSE, TUNE, TUNE_PROGRESS } from './methods';
+import { CANCEL_TUNE, FRAME, INTERRUPT, MEASURE, PROPOSE, QUEUE, TUNE, TUNE_PROGRESS } from './methods';
 import { propose } from './propose';
 import { tune } from './tune';
 
@@ -20,7 +21,9 @@ function explained(error: unknown): never {
 export async function serveLab(stop: AbortSignal): Promise<void> {
   const folder = mkdtempSync(path.join(tmpdir(), 'warpbench-lab-'));
   const connection = createMessageConnection(new IPCMessageReader(process), new IPCMessageWriter(process));
-  const lab = new Lab();
+  let isOpen = true;
+  const onQueue: QueueListener = (state) => void (isOpen && connection.sendNotification(QUEUE, state));
+  const lab = new Lab(onQueue);
   let tuning = new AbortController();
   let tuned: Promise<unknown> = Promise.resolve();
 
@@ -38,7 +41,7 @@ export async function serveLab(stop: AbortSignal): Promise<void> {
     const onTrial = (trial: Trial, total: number) =>
       signal.aborted || void connection.sendNotification(TUNE_PROGRESS, { trial, total });
     const result = tuned
-      .then(() => tune(request, { signal, onTrial }))
+      .then(() => tune(request, { signal, onTrial, onQueue }))
       .catch((error: unknown) => (signal.aborted ? null : explained(error)));
     tuned = result.catch(() => {});
     return result;
@@ -50,6 +53,7 @@ export async function serveLab(stop: AbortSignal): Promise<void> {
     stop.addEventListener('abort', resolve);
     if (!process.connected) resolve(undefined);
   });
+  isOpen = false;
   connection.dispose();
   tuning.abort();
   await Promise.all([lab.close(), tuned]);

@@ -64,8 +64,8 @@ export const launchLayer = ({ build, name }: Pick<Subject, 'build' | 'name'>, fi
 export const homeOf = (subject: Pick<Subject, 'build' | 'name'>, field: keyof LabLaunch): Home =>
   homeIn(subject.build, launchLayer(subject, field), ['launches', subject.name, field]);
 
-export const prepareForLab = (request: BuildRequest): Promise<PreparedBuild> =>
-  prepareBuild({ toRun: true, ...request, purpose: 'lab' });
+export const prepareForLab = (request: BuildRequest, signal?: AbortSignal): Promise<PreparedBuild> =>
+  prepareBuild({ toRun: true, ...request, purpose: 'lab' }, signal);
 
 async function filesOf(build: PreparedBuild, { settings }: Unit, sources: string[]): Promise<ParsedFile[]> {
   const graph = new IncludeGraph(
@@ -126,9 +126,13 @@ export async function findKernel(
   );
 }
 
-export async function findSubject(request: LabRequest): Promise<Subject> {
+export async function findSubject(request: LabRequest, signal?: AbortSignal): Promise<Subject> {
   // In a folder with several programs, this fails until the launch has said which one.
-  const early = await prepareForLab(request).catch(() => undefined);
+  const early = await prepareForLab(request, signal).catch((error: unknown) => {
+    // A second try at a login would ask for the password again.
+    if (signal?.aborted || (error instanceof UserError && error.code.startsWith('remote-'))) throw error;
+    return undefined;
+  });
   const configured =
     early?.configured ?? configure(await loadProject(await locateProject(request.target), request.drafts), request);
   const names = [...configured.launches.keys()];
@@ -142,6 +146,7 @@ export async function findSubject(request: LabRequest): Promise<Subject> {
   const layer = configured.layersOf().findLast(({ section }) => section.launches?.[name]?.source);
   const source = layer && path.resolve(layer.folder, toSlashes(launch.source ?? ''));
   const preferred = source ?? request.preferred;
-  const build = early && preferred === request.preferred ? early : await prepareForLab({ ...request, preferred });
+  const build =
+    early && preferred === request.preferred ? early : await prepareForLab({ ...request, preferred }, signal);
   return findKernel(build, name, launch, source);
 }

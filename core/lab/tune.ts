@@ -3,14 +3,16 @@ import { setMaxListeners } from 'node:events';
 import { elementBytes } from '../../protocol/frame';
 import { FIRST_INPUTS, type Trial, type TuneResult, type Variant } from '../../protocol/lab';
 import type { Sweep } from '../../protocol/launch';
+import type { QueueListener } from '../../protocol/remote';
 import { figure } from '../../protocol/words';
 import { UserError } from '../user-error';
 import type { Module } from './compiler';
 import { decoder, isFloat } from './elements';
 import { diagnosticsOf, LabFailure } from './failure';
 import { refuseLaunch } from './faults';
-import { openRig, type Rig } from './rig';
-import type { Output } from './runner';
+import { openRig, subjectAt, type Place, type Rig } from './rig';
+import type { Output, Runner } from './runner';
+import { spread } from './spread';
 import { findSubject, type LabRequest, type Subject } from './subject';
 import { baselineOf, changesFor, launchOf, settingsOf, variantsOf } from './sweep';
 
@@ -19,6 +21,7 @@ export interface TuneOptions {
   /** Stronger than the launch's own. */
   sweep?: Sweep;
   onTrial?: (trial: Trial, total: number) => void;
+  onQueue?: QueueListener;
 }
 
 const DEFAULT_TOLERANCE = 1e-5;
@@ -53,7 +56,7 @@ function failedTrial(variant: Variant, error: unknown, otherwise: Trial['status'
 
 const medianOf = ({ timing }: Trial) => timing?.medianMs ?? Number.MAX_VALUE;
 
-async function runSweep(subject: Subject, { compiler, runner }: Rig, { signal, onTrial, sweep: given }: TuneOptions) {
+async function runSweep(subject: Subject, rig: Rig, { signal, onTrial, sweep: given }: TuneOptions) {
   const { kind } = subject.build.device;
   const sweep = { ...subject.launch.tune, ...given };
   const { tolerance = DEFAULT_TOLERANCE, repeats = DEFAULT_REPEATS[kind] } = sweep;
@@ -62,7 +65,7 @@ async function runSweep(subject: Subject, { compiler, runner }: Rig, { signal, o
   const compile = (variant: Variant) => {
     const settings = settingsOf(subject, variant);
     const key = JSON.stringify([settings['cuda.maxRegisters'], settings.defines?.toSorted()]);
-    const module = modules.get(key) ?? compiler.compile(subject, signal, settings);
+    const module = modules.get(key) ?? rig.compiler.compile(subject, signal, settings);
     modules.set(key, module);
     return module;
   };
@@ -73,7 +76,7 @@ async function runSweep(subject: Subject, { compiler, runner }: Rig, { signal, o
   };
 
   let expected: Output[] | undefined;
-  async function attempt(variant: Variant, module: Module): Promise<Trial> {
+  async function attempt(variant: Variant, module: Module, runner = rig.runner): Promise<Trial> {
     const job = { subject, module, launch: launchOf(subject, variant), inputs: FIRST_INPUTS, signal };
     const { outputs } = await runner.run(job, ({ isWritten }) => isWritten);
     const known = { ...variant, ...(kind === 'gpu' && { registers: (await runner.load(job)).resources.registers }) };
@@ -108,15 +111,20 @@ async function runSweep(subject: Subject, { compiler, runner }: Rig, { signal, o
   await attempt(original, own);
   if (expected?.length === 0)
     throw new UserError('tune-output', 'The kernel writes no buffer, so no variant could be checked.');
-  for (const variant of launchable) {
-    signal.throwIfAborted();
-    record(
-      await compile(variant).then(
-        (module) => attempt(variant, module).catch((error: unknown) => failedTrial(variant, error, 'crashed')),
-        (error: unknown) => failedTrial(variant, error, 'not-compiled'),
-      ),
+  async function work(variant: Variant, runner: Runner, place: Place): Promise<void> {
+    // A lost connection or job is not the variant's fault.
+    const failing = (status: Trial['status']) => (error: unknown) => {
+      if (place.isLost()) throw error;
+      return failedTrial(variant, error, status);
+    };
+    const trial = await compile(variant).then(
+      (module) => attempt(variant, module, runner).catch(failing('crashed')),
+      failing('not-compiled'),
     );
+    record(place.job ? { ...trial, job: place.job } : trial);
   }
+  const moreJobs = rig.place.job ? subject.build.context.settings['slurm.sweepJobs'] - 1 : 0;
+  await spread(rig, { items: launchable, moreJobs, warm: (runner) => attempt(original, own, runner), work, signal });
   // Timed last, when the device is as warm as it was for the others. This also shows whether it repeats itself.
   const baseline = await attempt(original, own);
   if (baseline.status !== 'ok') {
@@ -139,8 +147,9 @@ export async function tune(request: LabRequest, options: TuneOptions): Promise<T
   const ending = new AbortController();
   const signal = AbortSignal.any([options.signal, ending.signal]);
   setMaxListeners(0, signal);
-  const subject = await findSubject(request);
-  const rig = await openRig(subject.build, signal, { keepsAll: true });
+  const planned = await findSubject(request, signal);
+  const rig = await openRig(planned.build, signal, { keepsAll: true, onQueue: options.onQueue });
+  const subject = subjectAt(rig.place, planned);
   try {
     const found = await runSweep(subject, rig, { ...options, signal });
     const [best] = found.trials;

@@ -9,6 +9,7 @@ import {
   type PreparedBuild,
   type ReadProject,
 } from '../build/prepare';
+import { remoteBuilderFor } from '../build/remote-builder';
 import { runBuildSteps } from './build-steps';
 import { writeGenerated } from './generated-file';
 import { reportLibrary } from './library-report';
@@ -40,8 +41,10 @@ async function buildAlone(
     for (const [name, text] of Object.entries(prepared.headers))
       await writeGenerated(path.join(path.dirname(output), name), text, (line) => `/* ${line} */`);
   }
-  await runBuildSteps('build.after', { ...read, ...options, output });
-  return library ? { ...result, library } : result;
+  const remote = await remoteBuilderFor(prepared, options.signal);
+  await runBuildSteps('build.after', { ...read, ...options, output, remote });
+  const whole = library ? { ...result, library } : result;
+  return remote ? (await import('../devices/remote/result')).remoteResult(whole, prepared, remote) : whole;
 }
 
 export async function buildWithReferences(

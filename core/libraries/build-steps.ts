@@ -4,12 +4,13 @@ import path from 'node:path';
 import type { BuildEvent } from '../../protocol/build';
 import { listParts } from '../../protocol/property-types';
 import { writtenValue } from '../../protocol/sheet-schema';
+import type { RemoteBuilder } from '../build/remote-builder';
 import { runTool, type ToolOptions, type ToolResult } from '../process/run-tool';
 import type { Configured } from '../project/configured';
 import { expandMacros } from '../project/macros';
 import type { Project } from '../project/project';
 import { layerError, listLayers } from '../project/resolve';
-import { variable } from '../toolchain/environment';
+import { toolEnvironment, variable } from '../toolchain/environment';
 import { inScratchFolder } from '../toolchain/folders';
 import { withToolkit, type Toolchain } from '../toolchain/toolchain';
 import { UserError } from '../user-error';
@@ -20,6 +21,8 @@ export interface StepSetting {
   toolchain: Toolchain;
   /** Known only after the build. */
   output?: string;
+  /** The commands run where the output is. */
+  remote?: RemoteBuilder;
   signal?: AbortSignal;
   onEvent?: (event: BuildEvent) => void;
 }
@@ -82,9 +85,11 @@ function targetMacros(output: string): Record<string, string> {
 
 /** In order, until one fails. */
 export async function runBuildSteps(key: 'build.before' | 'build.after', setting: StepSetting): Promise<void> {
-  const { project, configured, toolchain, output, signal, onEvent } = setting;
+  const { project, configured, toolchain, output, remote, signal, onEvent } = setting;
   if (!configured.settings['build.stepsEnabled']) return;
-  const environment = withToolkit(toolchain.environment, toolchain.toolkit);
+  const environment = toolchain.remote
+    ? toolEnvironment(project.folder)
+    : withToolkit(toolchain.environment, toolchain.toolkit);
   const known = {
     ...environment,
     ...configured.settings.macros,
@@ -95,7 +100,12 @@ export async function runBuildSteps(key: 'build.before' | 'build.after', setting
     const macros = new Map(Object.entries({ ...known, SheetDir: layer.folder }));
     for (const [index, command] of listParts(writtenValue(layer.section, key)).items.entries()) {
       const fail = (message: string) => layerError(layer, [...key.split('.'), index], message);
-      const { line, variables } = bindMacros(command, (name) => macros.get(name), fail, process.platform === 'win32');
+      const { line, variables } = bindMacros(
+        command,
+        (name) => macros.get(name),
+        fail,
+        process.platform === 'win32' && !remote,
+      );
       onEvent?.({ type: 'command', line: command });
       const onOutput = (text: string) => onEvent?.({ type: 'command-output', text });
       const options = {
@@ -104,7 +114,7 @@ export async function runBuildSteps(key: 'build.before' | 'build.after', setting
         signal,
         onOutput,
       };
-      const { ok, log } = await runLine(line, options);
+      const { ok, log } = await (remote?.runLine(line, variables, onOutput) ?? runLine(line, options));
       if (ok) continue;
       const { message, details } = fail(`The command failed: ${command}`);
       throw new UserError('build-step-failed', `${message}\n${log.trim().slice(-MAX_QUOTED_CHARACTERS)}`.trim(), {

@@ -4,9 +4,10 @@ import type { LibraryReport } from '../../protocol/library';
 import { flagsFor } from '../../protocol/properties';
 import { usesMsvc } from '../build/host-commands';
 import type { PreparedBuild } from '../build/prepare';
+import { remoteBuilderFor } from '../build/remote-builder';
 import { demangle } from '../kernels/demangle';
 import { runTool } from '../process/run-tool';
-import { findProgram, searchPath } from '../toolchain/environment';
+import { findTool } from '../toolchain/own-tools';
 
 /** What nvcc and the CPU device add to an object. */
 const GENERATED = /__device_stub_|^__(cuda|nv_|fatbin)|^_ZN\w*9warpbench|^warpbench_/;
@@ -20,14 +21,20 @@ const strongSymbols = (listing: string) => capturesOf(listing, /^(\S+) [TDBR] /g
 const dllExports = (listing: string) =>
   capturesOf(listing, /^\s+(?:\d+ +[\dA-F]+ [\dA-F]{8}|\d+ +0x[\da-f]+ |\[ *\d+\]) (\S+)(?: = .*)?$/gm);
 
-function toolsOf({ context: { toolchain }, workDir }: PreparedBuild, signal?: AbortSignal) {
+function toolsOf(build: PreparedBuild, signal?: AbortSignal) {
+  const {
+    context: { toolchain },
+    workDir,
+  } = build;
   const { environment, host } = toolchain;
-  const folders = [path.dirname(host.program), ...searchPath(environment)];
   /** What the first of the tools that is installed prints. */
   return async (...commands: [name: string, ...args: string[]][]) => {
     for (const [name, ...args] of commands) {
-      const program = findProgram([name, `llvm-${name}`], folders);
-      if (program) return (await runTool({ program, args }, { environment, workingDirectory: workDir, signal })).log;
+      const program = findTool(toolchain, [name, `llvm-${name}`], [path.dirname(host.program)]);
+      if (!program) continue;
+      const [command, remote] = [{ program, args }, await remoteBuilderFor(build, signal)];
+      return (await (remote?.runTool(command) ?? runTool(command, { environment, workingDirectory: workDir, signal })))
+        .log;
     }
     return '';
   };

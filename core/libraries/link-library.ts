@@ -3,8 +3,8 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { fitted, usesMsvc } from '../build/host-commands';
 import type { DeviceLink, PlanContext, Step, Task, Unit } from '../build/step';
-import { findProgram, searchPath } from '../toolchain/environment';
 import { linkerOf } from '../toolchain/msvc/flags';
+import { findTool } from '../toolchain/own-tools';
 import { exportHeaderName } from './export-header';
 import { unlinkedTwinOf } from './output-names';
 
@@ -38,7 +38,7 @@ export function sharedLinkFlags(context: PlanContext): string[] {
 }
 
 function archive(context: PlanContext, output: string, members: Step[]): Pick<Step, 'files' | 'actions'> {
-  const { host, environment } = context.toolchain;
+  const { host } = context.toolchain;
   const [objects, responseFile] = [members.map((step) => step.output), `archive-${members.length}.rsp`];
   if (usesMsvc(context)) {
     // The linker is the librarian too, when told so first.
@@ -53,7 +53,7 @@ function archive(context: PlanContext, output: string, members: Step[]): Pick<St
       actions: actions.map((action) => ('args' in action ? { ...action, args: ['/lib', ...action.args] } : action)),
     };
   }
-  const archiver = findProgram(['ar', 'llvm-ar'], [path.dirname(host.program), ...searchPath(environment)]) ?? 'ar';
+  const archiver = findTool(context.toolchain, ['ar', 'llvm-ar'], [path.dirname(host.program)]) ?? 'ar';
   return fitted(archiver, ['qcs', output, ...objects], responseFile, 'gcc');
 }
 
@@ -76,6 +76,7 @@ export function archiveLibrary(context: PlanContext, objects: Step[], device: De
     files,
     actions: [startAfresh, ...archives.flatMap(({ actions }) => actions)],
     output,
+    alsoMakes: [twin],
     inputs: [],
     after,
   };

@@ -5,14 +5,15 @@ import { isPackageFolder, KNOWN_PACKAGES, type KnownPackage } from '../../protoc
 import type { Settings } from '../../protocol/properties';
 import { splitWords } from '../process/split-words';
 import { valuesOf } from '../project/extra-flags';
-import { findProgram, searchPath, variable } from '../toolchain/environment';
+import { variable } from '../toolchain/environment';
 import { entriesOf } from '../toolchain/folders';
+import { findTool, runToolOf } from '../toolchain/own-tools';
 import { askTool } from '../toolchain/probe-cache';
 import type { Toolchain } from '../toolchain/toolchain';
 import { UserError } from '../user-error';
 import type { Additions } from './additions';
 
-export interface PackageQuery extends Pick<Toolchain, 'environment' | 'toolkit'> {
+export interface PackageQuery extends Pick<Toolchain, 'environment' | 'toolkit' | 'remote'> {
   settings: Settings;
   projectFile: string;
   isForCpu?: boolean;
@@ -22,6 +23,8 @@ const missing = ({ projectFile }: PackageQuery, message: string, fix: string) =>
   new UserError('missing-package', `"packages": ${message}`, { file: projectFile, fix });
 
 function fromFolder(folder: string, query: PackageQuery): Additions {
+  // It can only be the other machine's own.
+  if (query.remote && !existsSync(folder)) return { includeDirs: [`${folder}/include`, folder] };
   if (!existsSync(folder)) throw missing(query, `${folder} does not exist.`, "Name the library's folder.");
   const nested = path.join(folder, 'include');
   return { includeDirs: [existsSync(nested) ? nested : folder] };
@@ -34,17 +37,21 @@ function fromToolkit({ name, title, toolkitLibraries = [], advice }: KnownPackag
   if (!query.toolkit) return {};
   const folders = [...query.toolkit.libraryDirs, ...query.settings['link.libraryDirs']];
   const has = (library: string) =>
-    folders.some((folder) =>
-      [`lib${library}.so`, `${library}.lib`].some((file) => existsSync(path.join(folder, file))),
-    );
+    query.remote?.libraries.some((file) => file.endsWith(`/lib${library}.so`)) ||
+    folders
+      .filter((folder) => !query.remote || !query.toolkit?.libraryDirs.includes(folder))
+      .some((folder) => [`lib${library}.so`, `${library}.lib`].some((file) => existsSync(path.join(folder, file))));
   // A toolkit from the system's packages keeps its libraries wherever the system does.
   if (!has(name) && query.toolkit.root !== '/usr')
     throw missing(query, `CUDA ${query.toolkit.version} has no ${title} here.`, advice);
   return { 'link.libraries': toolkitLibraries.filter((library) => library === name || has(library)) };
 }
 
-async function fromPkgConfig(program: string, name: string, { environment }: PackageQuery) {
-  const ask = (option: string) => askTool({ program, args: [option, '--silence-errors', '--', name] }, { environment });
+async function fromPkgConfig(program: string, name: string, query: PackageQuery) {
+  const ask = (option: string) => {
+    const command = { program, args: [option, '--silence-errors', '--', name] };
+    return query.remote ? runToolOf(query, command) : askTool(command, { environment: query.environment });
+  };
   const answers = await Promise.all([ask('--cflags'), ask('--libs')]);
   if (!answers.every(({ ok }) => ok)) return undefined;
   const [compile = [], link = []] = answers.map(({ log }) => splitWords(log));
@@ -95,8 +102,10 @@ async function resolvePackage(entry: string, query: PackageQuery): Promise<Addit
   );
   if (known?.toolkitLibraries) return fromToolkit(known, query);
   const name = known?.name ?? entry;
-  const program = findProgram(['pkg-config', 'pkgconf'], searchPath(query.environment));
-  const found = (program && (await fromPkgConfig(program, name, query))) || WITHOUT_PKG_CONFIG.get(name)?.(query);
+  const program = findTool(query, ['pkg-config', 'pkgconf']);
+  const found =
+    (program && (await fromPkgConfig(program, name, query))) ||
+    (!query.remote && WITHOUT_PKG_CONFIG.get(name)?.(query));
   if (found) return found;
   if (known) throw missing(query, `${known.title} was not found.`, known.advice);
   throw program

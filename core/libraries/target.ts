@@ -8,6 +8,7 @@ import { findMexTarget, mexAdditions, mexFileName, type MexTarget } from '../int
 import type { Configured } from '../project/configured';
 import type { Project } from '../project/project';
 import type { Toolchain } from '../toolchain/toolchain';
+import { UserError } from '../user-error';
 import { withAdditions } from './additions';
 import { exportHeaders, linkAdditions, sourceAdditions } from './dependencies';
 import { outputFileName, targetName } from './output-names';
@@ -67,6 +68,7 @@ export function placeOf(
     request.purpose,
   ];
   if (request.watcher === 'sanitize' && device.kind === 'cpu') identity.push('sanitize');
+  if (device.host) identity.push(device.host);
   const workDir = chooseWorkFolder(plainName(name, identity), buildDir);
   const file = mex
     ? mexFileName(name, mex, platform)
@@ -82,6 +84,11 @@ export async function resolveTarget(
   const { request, toolchain, device } = circumstances;
   const { settings } = written;
   const isForCpu = device.kind === 'cpu';
+  if (settings.kind === 'mex' && device.host) {
+    throw new UserError('usage', 'A MEX file is built for the MATLAB or Octave of this machine.', {
+      fix: 'Choose a device of this machine.',
+    });
+  }
   const references = await loadReferences(project, written, { ...request, toolkitRoot: toolchain.toolkit?.root });
   const mex = settings.kind === 'mex' ? await findMexTarget(settings, toolchain, project.folder, !isForCpu) : undefined;
   const outputOf = (reference: Reference) =>

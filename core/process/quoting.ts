@@ -14,7 +14,7 @@ function escapeForCmd(line: string): string {
   return parts.map((part, index) => (index % 2 === 0 ? part.replace(/[&|<>^]/g, '^$&') : part)).join('"');
 }
 
-function quoteForShell(argument: string): string {
+export function quoteForShell(argument: string): string {
   return /^[\w@+=:.,/-]+$/.test(argument) ? argument : `'${argument.replaceAll("'", "'\\''")}'`;
 }
 

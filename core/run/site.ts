@@ -3,6 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Device, Watcher, RunCommand } from '../../protocol/build';
+import type { QueueListener } from '../../protocol/remote';
 import { findProgram, outsideProject, searchPath } from '../toolchain/environment';
 import { findToolchain } from '../toolchain/toolchain';
 import { checkWorkingDirectory } from './exit';
@@ -39,7 +40,9 @@ export interface Inspector<Report> {
   read(site: Site, status: number | null): Promise<Report>;
 }
 
-export async function openSite({ run, device }: Runnable): Promise<Site> {
+/** `onQueue` hears of the Slurm job, if the run needs one. */
+export async function openSite({ run, device }: Runnable, onQueue?: QueueListener): Promise<Site> {
+  if (run.remote) return (await import('../devices/remote/site')).openRemoteSite({ run, device }, run.remote, onQueue);
   checkWorkingDirectory(run);
   const folder = await mkdtemp(path.join(tmpdir(), 'warpbench-run-'));
   return {

@@ -23,6 +23,8 @@ export interface SmiOutput {
   listing: string;
 }
 
+export const SMI_QUERY = ['--query-gpu=index,uuid,compute_cap,name', '--format=csv,noheader'];
+
 /** Only Linux shows in files that a card or the driver has changed. */
 const LIFETIME_MS = 10 * 60_000;
 
@@ -85,10 +87,7 @@ export async function findGraphics(environment: Environment, { refresh = false }
   if (!program) return { gpus: [] };
   const ask = async (...args: string[]) => (await askTool({ program, args }, { environment })).log;
   async function probe() {
-    const [overview, listing] = await Promise.all([
-      ask(),
-      ask('--query-gpu=index,uuid,compute_cap,name', '--format=csv,noheader'),
-    ]);
+    const [overview, listing] = await Promise.all([ask(), ask(...SMI_QUERY)]);
     // The rest of the overview lists running processes.
     const answer: SmiOutput = { overview: overview.split('\n', 5).join('\n'), listing };
     return { answer, lifetimeMs: parseGpus(listing, undefined).length > 0 ? LIFETIME_MS : BRIEFLY_MS };

@@ -6,7 +6,7 @@ import { entriesOf } from './folders';
 import { condaRoot, privatePrefixes } from './private-tools';
 import { isStubs, usualFolders, type Toolkit } from './toolkit';
 
-const LIBRARY = /^(libnvrtc\.so\.\d+|nvrtc64_\d+_0\.dll)$/;
+export const NVRTC_LIBRARY = /^(libnvrtc\.so\.\d+|nvrtc64_\d+_0\.dll)$/;
 
 /** Without a toolkit, the newest will do. */
 const privateRoot = (toolkit?: Toolkit) =>
@@ -23,7 +23,7 @@ export function findNvrtc(toolkit: Toolkit | undefined): string | undefined {
     path.join(root, 'bin'),
   ]);
   const folders = [...(toolkit?.libraryDirs ?? []).filter((folder) => !isStubs(folder)), ...beside];
-  return folders.flatMap((folder) => entriesOf(folder, LIBRARY))[0];
+  return folders.flatMap((folder) => entriesOf(folder, NVRTC_LIBRARY))[0];
 }
 
 /** Makes an installed NVRTC a part of the toolkit of its version, so that programs can include and link it. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Fault } from '../../protocol/doctor';
+import type { Driver, Fault } from '../../protocol/doctor';
 import type { Environment } from '../process/run-tool';
 import { readChoices } from './choices';
 import { searchPath, withSearchPath } from './environment';
@@ -20,6 +20,25 @@ export interface Toolchain {
   host: HostCompiler;
   toolkit?: Toolkit;
   gpus: Gpu[];
+  /** Set if the tools are another machine's, and so are their paths. */
+  remote?: RemoteMachine;
+}
+
+export interface RemoteMachine {
+  name: string;
+  /** Warpbench's own folder there. */
+  folder: string;
+  /** The one here for what is known about it. */
+  localFolder: string;
+  /** Programs run through Slurm, on GPUs that are not known beforehand. */
+  isCluster: boolean;
+  /** How many compilers may run at once. */
+  cores: number;
+  driver?: Driver;
+  /** The small tools that it has. */
+  programs: string[];
+  /** Its toolkit's shared libraries. */
+  libraries: string[];
 }
 
 export function noCompilerFault(): Fault {

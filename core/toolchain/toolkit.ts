@@ -53,18 +53,24 @@ export function findNvcc(environment: Environment): string | undefined {
   return undefined;
 }
 
-const settingIn = (dryRun: string, name: string) =>
+export const settingIn = (dryRun: string, name: string) =>
   new RegExp(`^#\\$ ${name}=(.*)`, 'm').exec(dryRun)?.[1]?.trim() ?? '';
 const existing = (folders: string[]) => [...new Set(folders.filter((folder) => existsSync(folder)).map(resolveLinks))];
 
 /** The folders in one variable of `nvcc --dryrun`, which quotes some and not others. */
-function foldersIn(dryRun: string, name: string): string[] {
+export function foldersNamedIn(dryRun: string, name: string): string[] {
   const words = Array.from(
     settingIn(dryRun, name).matchAll(/"([^"]*)"|(\S+)/g),
     ([, quoted, bare]) => quoted ?? bare ?? '',
   );
-  return existing(words.map((word) => word.replace(/^(-I|-L|-isystem|\/LIBPATH:)/, '')));
+  return words.map((word) => word.replace(/^(-I|-L|-isystem|\/LIBPATH:)/, '')).filter(Boolean);
 }
+
+const foldersIn = (dryRun: string, name: string) => existing(foldersNamedIn(dryRun, name));
+
+/** So that only the driver library is taken from them. */
+export const stubsLast = (folders: string[]): string[] =>
+  folders.toSorted((a, b) => Number(isStubs(a)) - Number(isStubs(b)));
 
 /** Where NVIDIA's installers, conda and pip put headers and libraries. */
 export function usualFolders(root: string): Pick<Toolkit, 'includeDirs' | 'libraryDirs'> {
@@ -81,8 +87,7 @@ function foldersOf(dryRun: string, root: string): Pick<Toolkit, 'includeDirs' | 
   if (!settingIn(dryRun, 'LIBRARIES')) return usualFolders(root);
   return {
     includeDirs: [...foldersIn(dryRun, 'INCLUDES'), ...foldersIn(dryRun, 'SYSTEM_INCLUDES')],
-    // The stubs go last, so that only the driver library is taken from them.
-    libraryDirs: foldersIn(dryRun, 'LIBRARIES').sort((a, b) => Number(isStubs(a)) - Number(isStubs(b))),
+    libraryDirs: stubsLast(foldersIn(dryRun, 'LIBRARIES')),
   };
 }
 
@@ -113,6 +118,29 @@ function locateParts({ root, includeDirs, libraryDirs }: Toolkit, dryRun: string
   ]) as Record<string, string | undefined>;
 }
 
+/** Reads what `--version` and `--list-gpu-code` print. */
+export function readBanner(
+  nvcc: string,
+  banner: string,
+  codes: string,
+): Pick<Toolkit, 'version' | 'architectures'> & { fault?: Fault } {
+  const version = /release (\d+\.\d+)/.exec(banner)?.[1] ?? '';
+  const architectures = Array.from(codes.matchAll(/^sm_(\d+)$/gm), ([, number]) => Number(number)).sort(
+    (a, b) => a - b,
+  );
+  const read = { version, architectures };
+  if (!version) {
+    const fix = 'Reinstall that toolkit, or remove it.';
+    return { ...read, fault: faultIn(banner, { code: 'broken-toolkit', message: `${nvcc} does not work.`, fix }) };
+  }
+  if (architectures.length > 0) return read;
+  const message = `CUDA ${version} (${nvcc}) cannot list its architectures.`;
+  return {
+    ...read,
+    fault: { code: 'old-toolkit', message, fix: 'Install CUDA 11.2 or later, or build for the CPU device.' },
+  };
+}
+
 async function examine(nvcc: string, environment: Environment, hostCompiler?: string): Promise<Probed<ToolkitProbe>> {
   const failed = (answer: ToolkitProbe) => ({ answer, lifetimeMs: BRIEFLY_MS });
   if (!existsSync(nvcc)) return failed({ fault: partialFault(['nvcc']) });
@@ -122,19 +150,8 @@ async function examine(nvcc: string, environment: Environment, hostCompiler?: st
     ask('--list-gpu-code'),
     ask('--dryrun', ...(hostCompiler ? ['-ccbin', hostCompiler] : []), '-E', '-x', 'cu', devNull),
   ]);
-  const version = /release (\d+\.\d+)/.exec(banner)?.[1];
-  if (version === undefined) {
-    const fix = 'Reinstall that toolkit, or remove it.';
-    return failed({ fault: faultIn(banner, { code: 'broken-toolkit', message: `${nvcc} does not work.`, fix }) });
-  }
-  const architectures = Array.from(codes.matchAll(/^sm_(\d+)$/gm), ([, number]) => Number(number)).sort(
-    (a, b) => a - b,
-  );
-  if (architectures.length === 0) {
-    const message = `CUDA ${version} (${nvcc}) cannot list its architectures.`;
-    const fix = 'Install CUDA 11.2 or later, or build for the CPU device.';
-    return failed({ version, fault: { code: 'old-toolkit', message, fix } });
-  }
+  const { version, architectures, fault } = readBanner(nvcc, banner, codes);
+  if (fault) return failed({ version: version || undefined, fault });
   const root = path.resolve(settingIn(dryRun, '_HERE_') || path.dirname(nvcc), '..');
   const toolkit: Toolkit = { nvcc, root, version, ...foldersOf(dryRun, root), architectures };
   const parts = locateParts(toolkit, dryRun);

@@ -3,13 +3,15 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter, ResponseError } from 'vscode-jsonrpc/node';
-import { CANCEL_TUNE, FRAME, INTERRUPT, MEASURE, PROPOSE, TUNE, TUNE_PROGRESS } from '../../core/lab/methods';
+import { CANCEL_TUNE, FRAME, INTERRUPT, MEASURE, PROPOSE, QUEUE, TUNE, TUNE_PROGRESS } from '../../core/lab/methods';
 import { PixelReader } from '../../core/lab/pixel-files';
 import type { LabRequest } from '../../core/lab/subject';
 import { UserError } from '../../core/user-error';
+import { parseDeviceChoice } from '../../protocol/build';
 import type { Diagnostic } from '../../protocol/diagnostic';
 import type { Inputs, labRequests } from '../../protocol/lab';
 import type { Selection } from '../../protocol/project';
+import type { QueueState } from '../../protocol/remote';
 import type { Handlers } from '../../protocol/request';
 import { ownCommand } from '../own-command';
 import type { ProjectContext } from '../project-context';
@@ -36,12 +38,20 @@ export function labHandlers(workspace: Workspace, projects: ProjectContext): Han
       windowsHide: true,
     });
     const connection = createMessageConnection(new IPCMessageReader(child), new IPCMessageWriter(child));
+    const jobs = new Map<string, QueueState>();
     const forget = () => {
+      // Its jobs end with it, and it is no longer heard.
+      for (const state of jobs.values()) workspace.send('remote.queue', { ...state, phase: 'ended' });
+      jobs.clear();
       connection.dispose();
       if (running?.connection === connection) running = undefined;
     };
     const ended = once(child, 'exit').then(forget, forget);
     connection.onNotification(TUNE_PROGRESS, (progress) => workspace.send('tune.progress', progress));
+    connection.onNotification(QUEUE, (state) => {
+      jobs.set(state.job, state);
+      workspace.send('remote.queue', state);
+    });
     connection.listen();
     const idle: { lane: number; reader: PixelReader }[] = [];
     let lanes = 0;
@@ -83,7 +93,9 @@ export function labHandlers(workspace: Workspace, projects: ProjectContext): Han
     configuration,
     drafts,
   }: Selection & { folder: string; drafts: [string, string][] }) {
-    const [toolchain, target] = await Promise.all([projects.toolchain(), workspace.access.check(folder)]);
+    // This machine needs no compiler to use another's.
+    const tools = parseDeviceChoice(device).host ? undefined : projects.toolchain();
+    const [toolchain, target] = await Promise.all([tools, workspace.access.check(folder)]);
     return { target, device, configuration, toolchain, drafts: new Map(drafts) };
   }
 

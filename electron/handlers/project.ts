@@ -10,7 +10,7 @@ import { configurationNames, loadProject, locateProject } from '../../core/proje
 import { editProperty, readPropertyPage } from '../../core/project/property-page';
 import { EMPTY_SHEET_TEXT } from '../../core/project/sheet-document';
 import { UserError } from '../../core/user-error';
-import { STANDARD_CONFIGURATIONS } from '../../protocol/build';
+import { parseDeviceChoice, STANDARD_CONFIGURATIONS } from '../../protocol/build';
 import type { projectRequests, Subject } from '../../protocol/project';
 import type { Handlers } from '../../protocol/request';
 import type { ProjectContext } from '../project-context';
@@ -77,9 +77,17 @@ export function projectHandlers(workspace: Workspace, projects: ProjectContext):
     },
     'properties.commands': async (asked) => {
       const { folder, source, configuration, device, activeFile } = await check(asked);
-      const toolchain = await projects.toolchain();
+      workspace.requireTrust();
+      const toolchain = parseDeviceChoice(device).host ? undefined : await projects.toolchain();
       const preferred = source ?? activeFile;
-      const { steps, workDir } = await prepareBuild({ target: folder, configuration, device, preferred, toolchain });
+      const { steps, workDir, context } = await prepareBuild({
+        target: folder,
+        configuration,
+        device,
+        preferred,
+        toolchain,
+      });
+      const { platform } = context.toolchain;
       const compiles = steps.filter(({ unit }) => unit);
       const typical = compiles.find(({ unit }) => unit?.language === 'cuda') ?? compiles[0];
       const shown = steps.filter(({ unit, shared }) =>
@@ -87,8 +95,8 @@ export function projectHandlers(workspace: Workspace, projects: ProjectContext):
       );
       return {
         workingDirectory: workDir,
-        changeFolder: formatCommand({ program: 'pushd', args: [workDir] }, toolchain.platform),
-        steps: shown.map((step) => ({ label: step.label, lines: commandLines(step, toolchain.platform) })),
+        changeFolder: formatCommand({ program: 'pushd', args: [workDir] }, platform),
+        steps: shown.map((step) => ({ label: step.label, lines: commandLines(step, platform) })),
       };
     },
   };

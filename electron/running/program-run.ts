@@ -35,7 +35,7 @@ export class ProgramRun {
   ) {}
 
   async start<Report>(runnable: Runnable, watch?: Watch<Report>): Promise<void> {
-    const site = await openSite(runnable);
+    const site = await openSite(runnable, (state) => this.workspace.send('remote.queue', state));
     await this.startAt(site, runnable, watch).catch(async (error: unknown) => {
       await Promise.all([site.close(), this.server?.close()]);
       throw error;

@@ -1,6 +1,6 @@
 /** What F5 builds: the toolbar's configuration and device, and the project of the file last in front. */
 import { create } from 'zustand';
-import { DEFAULT_CONFIGURATION, DEVICE_CHOICES, STANDARD_CONFIGURATIONS } from '../../protocol/build';
+import { DEFAULT_CONFIGURATION, isDeviceChoice, STANDARD_CONFIGURATIONS } from '../../protocol/build';
 import type { Selection } from '../../protocol/project';
 import { getActiveFile, useEditors } from '../editor/editors';
 import { onEvent, request } from '../ipc';
@@ -28,7 +28,7 @@ export function trackSelection(): void {
   const key = (name: string) => `${name}:${workspaceFolder()}`;
   useSelection.setState({
     configuration: localStorage.getItem(key('configuration')) ?? DEFAULT_CONFIGURATION,
-    device: DEVICE_CHOICES.find((choice) => choice === localStorage.getItem(key('device'))) ?? 'auto',
+    device: [localStorage.getItem(key('device')) ?? ''].find(isDeviceChoice) ?? 'auto',
     activeFile: getActiveFile(),
   });
   const relocate = () => void locateProject().catch(console.warn);

@@ -3,10 +3,11 @@ import type { Feature } from '../../shell/feature';
 import { trackSelection, useProject, useSelection } from '../../shell/selection';
 import { Badge, EmptyState } from '../../ui/controls';
 import { pickFrom } from '../../ui/quick-pick';
+import { deviceOptions, useHosts } from '../remote/devices';
 import { TerminalView } from '../terminal/terminal-view';
 import { KernelTable, useKernels } from './kernel-table';
 import { isBusy, startBuild, trackBuilds, useBuild } from './store';
-import { BuildStatus, BuildToolbar, DEVICE_OPTIONS } from './toolbar';
+import { BuildStatus, BuildToolbar } from './toolbar';
 
 function BuildPane() {
   const hasBuilt = useBuild((state) => state.hasBuilt);
@@ -54,7 +55,10 @@ async function chooseConfiguration(): Promise<void> {
 async function chooseDevice(): Promise<void> {
   const device = await pickFrom(
     'Build and run on',
-    DEVICE_OPTIONS.map(({ value, label = value }) => ({ label, value })),
+    deviceOptions(useHosts.getState().hosts, useSelection.getState().device).map(({ value, label = value }) => ({
+      label,
+      value,
+    })),
   );
   if (device) useSelection.setState({ device });
 }

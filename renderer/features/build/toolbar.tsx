@@ -1,23 +1,18 @@
-import type { DeviceChoice } from '../../../protocol/build';
 import { request } from '../../ipc';
 import { shortcutLabel } from '../../shell/commands';
 import { showPanelTab } from '../../shell/layout';
 import { useProject, useSelection } from '../../shell/selection';
 import { Button, IconButton, StatusButton, WithTooltip } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
-import { Select, type Option } from '../../ui/select';
+import { Select } from '../../ui/select';
+import { deviceOptions, useHosts } from '../remote/devices';
 import './build.css';
 import { isBusy, startBuild, useBuild } from './store';
-
-export const DEVICE_OPTIONS: Option<DeviceChoice>[] = [
-  { value: 'auto', label: 'Auto device' },
-  { value: 'gpu', label: 'GPU' },
-  { value: 'cpu', label: 'CPU' },
-];
 
 export function BuildToolbar() {
   const { configuration, device } = useSelection();
   const { configurations } = useProject();
+  const { hosts } = useHosts();
   const busy = useBuild(isBusy);
   const progress = useBuild((state) => state.progress);
   return (
@@ -32,7 +27,7 @@ export function BuildToolbar() {
         label="Device"
         icon="chip"
         value={device}
-        options={DEVICE_OPTIONS}
+        options={deviceOptions(hosts, device)}
         onChange={(chosen) => useSelection.setState({ device: chosen })}
       />
       <WithTooltip text={`Build (${shortcutLabel('Mod+Shift+B')})`}>
@@ -71,7 +66,8 @@ export function BuildStatus() {
     </StatusButton>
   );
   const place = run && `${run.device.name}${run.device.reason ? ` (${run.device.reason})` : ''}`;
-  const built = result?.ok ? `Built for the ${result.device?.kind.toUpperCase()}` : 'Build failed';
+  const [kind, host] = [result?.device?.kind.toUpperCase(), result?.device?.host];
+  const built = result?.ok ? (host ? `Built for the ${kind} of ${host}` : `Built for the ${kind}`) : 'Build failed';
   return (
     <>
       {progress &&

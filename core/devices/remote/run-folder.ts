@@ -1,0 +1,102 @@
+/** The files of one run on a host: those that the program may read go there, and those that it writes come back. */
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import pLimit from 'p-limit';
+import type { RemoteRun, RunCommand } from '../../../protocol/build';
+import { count } from '../../../protocol/words';
+import { stampOf } from '../../fingerprint';
+import { isInside } from '../../paths';
+import { UserError } from '../../user-error';
+import type { Connection } from './connection';
+import { bytesOf, filesNamedBy, fits, NAMED_FILES } from './data-files';
+import { send } from './mirror';
+import { PathMap } from './path-map';
+import { forPaths } from './remote-files';
+import type { Attachment } from './stand-in';
+import { bringBack, listBelow, type Listing } from './written-files';
+
+/** Less than this is sent before a message could be read. */
+const NOTICEABLE_BYTES = 4_000_000;
+const MAX_NAMES_SHOWN = 5;
+
+const megabytes = (bytes: number) => `${Math.ceil(bytes / 1e6)} MB`;
+
+export class RunFolder {
+  readonly map: PathMap;
+  private readonly inTurn = pLimit(1);
+  /** Where the program's own files are looked for. */
+  private readonly watched: string[];
+  private listing?: Listing;
+
+  private constructor(
+    private readonly connection: Connection,
+    private readonly run: RunCommand,
+    private readonly remote: RemoteRun,
+    private readonly named: string[],
+  ) {
+    const { paths, projectFolder } = remote;
+    const known = new PathMap(paths);
+    this.map = new PathMap({ ...paths, local: [...paths.local, ...named.filter((file) => !known.isLocal(file))] });
+    const folders = [projectFolder, run.workingDirectory, ...named.filter((file) => !stampOf(file))];
+    this.watched = [...new Set(folders)].filter(
+      (folder, _, all) => this.map.isLocal(folder) && !all.some((other) => other !== folder && isInside(other, folder)),
+    );
+  }
+
+  /** An argument that is an absolute path outside the project means the host's own file. */
+  static async open(connection: Connection, run: RunCommand, remote: RemoteRun): Promise<RunFolder> {
+    const words = run.args.flatMap((argument) => [argument, argument.slice(argument.indexOf('=') + 1)]);
+    const usable = words.filter((word) => !path.isAbsolute(word) || isInside(remote.projectFolder, word));
+    const named = await filesNamedBy(usable, run.workingDirectory, () => true);
+    return new RunFolder(connection, run, remote, [...new Set([...remote.data.named, ...named])]);
+  }
+
+  /** Only the first call does anything. */
+  fill({ signal, say }: Attachment): Promise<void> {
+    return this.inTurn(async () => {
+      if (this.listing) return;
+      const { connection, map, named, remote } = this;
+      if (!fits(named, NAMED_FILES)) {
+        const amount = `${count(named.length, 'file')} of ${megabytes(bytesOf(named))}`;
+        throw new UserError('remote-data', `The program names ${amount}, which is more than is sent unasked.`, {
+          fix: `List them in "remote.files" to send them anyway, or keep them on ${remote.host} and use their full path there.`,
+        });
+      }
+      if (remote.data.note) say(remote.data.note);
+      const files = [...named, ...remote.data.others];
+      const folders = [this.run.workingDirectory, ...files].filter(
+        (file) => !stampOf(file) && existsSync(file) && map.isLocal(file),
+      );
+      const onSending = (changed: string[]) =>
+        bytesOf(changed) > NOTICEABLE_BYTES &&
+        say(`Sending ${count(changed.length, 'file')} (${megabytes(bytesOf(changed))}) to ${remote.host}.`);
+      await Promise.all([
+        send(connection, map, { files, signal, onSending }),
+        forPaths(
+          connection.agent,
+          'folder',
+          folders.map((folder) => map.toRemote(folder)),
+        ),
+      ]);
+      this.listing = await listBelow(connection.agent, map, this.watched);
+    });
+  }
+
+  bringBack({ say }: Attachment): Promise<void> {
+    return this.inTurn(async () => {
+      const { connection, map, listing: before = new Map(), remote } = this;
+      this.listing = await listBelow(connection.agent, map, this.watched);
+      const { written, beside, left } = await bringBack(connection, map, before, this.listing);
+      const shown = (file: string) => path.relative(remote.projectFolder, file);
+      const names = [
+        ...written.slice(0, MAX_NAMES_SHOWN).map(shown),
+        ...(written.length > MAX_NAMES_SHOWN ? ['...'] : []),
+      ];
+      if (written.length > 0)
+        say(`Brought back ${count(written.length, 'file')} from ${remote.host}: ${names.join(', ')}`);
+      for (const [wanted, saved] of beside)
+        say(`Your ${shown(wanted)} is not the one that the program had, so the program's is saved as ${shown(saved)}.`);
+      for (const file of left) say(`Too large to bring back: ${remote.host}:${file}`);
+    });
+  }
+}

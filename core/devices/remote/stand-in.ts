@@ -1,0 +1,76 @@
+/**
+ * Serves `warpbench attach`, the process that stands in here for one on the host. It has the real one's streams, signals
+ * and exit status, and the real one ends when it does.
+ */
+import type { Socket } from 'node:net';
+import type { Readable } from 'node:stream';
+import { encodeMessage, messageReader, type Field } from '../../lab/messages';
+import { asUserError } from '../../user-error';
+import type { RemoteProcess, TerminalRequest } from './agent';
+
+export interface Attachment {
+  terminal: TerminalRequest;
+  /** Aborted when the stand-in has gone. */
+  signal: AbortSignal;
+  /** Tells the user something, apart from the program's output. */
+  say: (text: string) => void;
+}
+
+export interface RemoteWork {
+  start(attachment: Attachment): Promise<RemoteProcess>;
+  /** After the process has ended, and before the stand-in does. */
+  finish(attachment: Attachment, ending: Awaited<RemoteProcess['ended']>): Promise<void>;
+}
+
+/** As for ssh: the failure is not the program's. */
+const FAILED_STATUS = 255;
+
+export async function serveStandIn(socket: Socket, work: RemoteWork): Promise<void> {
+  const tell = (...fields: Field[]) => !socket.writable || socket.write(Buffer.concat(encodeMessage(fields)));
+  const gone = new AbortController();
+  socket.on('close', () => gone.abort());
+  let child: RemoteProcess | undefined;
+  const terminal = await new Promise<TerminalRequest | undefined>((resolve) => {
+    socket.on('close', () => resolve(undefined));
+    const onMessage = ([first, ...fields]: Buffer[]) => {
+      const [kind, [a = '', b, c]] = [String(first), String(first) === 'input' ? [] : fields.map(String)];
+      if (kind === 'hello') resolve({ marks: a, rows: Number(b), columns: Number(c) });
+      if (kind === 'input') child?.pipe.write(fields[0], () => tell('more'));
+      if (kind === 'end') child?.pipe.end();
+      if (kind === 'signal') child?.kill(a as NodeJS.Signals);
+      if (kind === 'resize') child?.resize(Number(a), Number(b));
+    };
+    socket.on('data', messageReader(onMessage));
+  });
+  if (!terminal) return;
+
+  async function forward(stream: Readable, kind: string): Promise<void> {
+    const resume = () => stream.resume();
+    socket.on('drain', resume).on('close', resume);
+    stream.on('data', (bytes: Buffer) => tell(kind, bytes) || stream.pause());
+    await new Promise((resolve) => stream.on('end', resolve));
+  }
+
+  const attachment = { terminal, signal: gone.signal, say: (text: string) => void tell('note', text) };
+  try {
+    const started = (child = await work.start(attachment));
+    if (gone.signal.aborted) started.kill('SIGKILL');
+    socket.on('close', () => started.kill('SIGKILL'));
+    tell('started');
+    const shown = terminal.marks[1] === 't' ? 'output' : 'errors';
+    await Promise.all([
+      forward(started.pipe, 'output'),
+      forward(started.errors, 'errors'),
+      forward(started.terminal, shown),
+    ]);
+    tell('ended');
+    const ending = await started.ended;
+    await work.finish(attachment, ending);
+    tell('exit', ending.status, ending.signal ?? '');
+  } catch (error) {
+    const { message, details } = asUserError(error) ?? { message: String(error), details: {} };
+    tell('failure', details.file ? `${details.file}: ${message}` : message, details.fix ?? '');
+    tell('exit', FAILED_STATUS, '');
+  }
+  await new Promise<void>((resolve) => (socket.destroyed ? resolve() : socket.on('close', () => resolve()).end()));
+}

@@ -1,0 +1,35 @@
+import { create } from 'zustand';
+import { describeQueue, type QueueState } from '../../../protocol/remote';
+import { onEvent } from '../../ipc';
+import { StatusButton } from '../../ui/controls';
+import { notify } from '../../ui/notifications';
+
+const useQueue = create(() => ({ jobs: [] as QueueState[] }));
+
+export function trackQueue(): void {
+  onEvent('remote.queue', (state) => {
+    const others = useQueue.getState().jobs.filter(({ host, job }) => host !== state.host || job !== state.job);
+    useQueue.setState({ jobs: state.phase === 'ended' ? others : [...others, state] });
+  });
+}
+
+function summaryOf(jobs: QueueState[], { job, phase, reason, node }: QueueState): string {
+  const running = jobs.filter((one) => one.phase === 'running').length;
+  if (jobs.length > 1) return `Slurm jobs: ${running} running, ${jobs.length - running} waiting`;
+  if (phase === 'running') return `Job ${job} on ${node}`;
+  return reason ? `Job ${job} is waiting (${reason})` : `Job ${job} is waiting`;
+}
+
+/** Shown while this window holds or waits for a cluster's resources. */
+export function QueueStatus() {
+  const { jobs } = useQueue();
+  const [first] = jobs;
+  if (!first) return null;
+  const details = jobs.map(describeQueue).join(' ');
+  const icon = jobs.some(({ phase }) => phase === 'running') ? 'server-process' : 'watch';
+  return (
+    <StatusButton icon={icon} tooltip={details} onPress={() => notify('info', details)}>
+      {summaryOf(jobs, first)}
+    </StatusButton>
+  );
+}

@@ -23,7 +23,7 @@ test('Sanitize puts a finding on its line, where it stays until the next check',
   await app.runCommand('Choose Device');
   await app.pick('CPU');
   await app.runCommand('Sanitize');
-  const problem = page.getByRole('listbox', { name: 'Problems' }).getByRole('option');
+  const problem = page.getByRole('option').filter({ hasText: 'out-of-bounds' });
   await expect(problem).toHaveText(/`fill` wrote 4 bytes at offset 400 .*main\.cu:2out-of-bounds/, BUILD_WAIT);
   await expect(page.locator('.squiggly-error')).toHaveCount(1);
 

@@ -56,7 +56,7 @@ async function profile(target: string, args: string[], flags: RunFlags & Profile
   let hasSaidWhy = false;
   const inspected = await inspectInStages(target, args, { ...flags, maxFrames }, inspector, ({ fallback }) => {
     sayWhy(fallback);
-    say('The program runs again to be timed.');
+    say('The kernels will be timed instead.');
     hasSaidWhy = true;
   });
   if (!inspected) return;

@@ -20,9 +20,10 @@ async function sanitize(target: string, args: string[], flags: RunFlags & { tool
     if (isOnGpu || found.code === 'program-failed')
       say(formatDiagnostic({ ...found, message: `${found.message} [${found.code}]` }));
   say(paint('bold', summarizeFindings(report)));
-  if (isOnGpu && flags.tool !== 'all' && report.diagnostics.length === 0) say('Add --tool all to run every check.');
+  if (isOnGpu && flags.tool !== 'all' && report.diagnostics.length === 0 && !report.stopped)
+    say('Add --tool all to run every check.');
   const diagnostics = [...built.diagnostics, ...report.diagnostics];
-  process.exitCode = exitStatus(diagnostics);
+  process.exitCode = exitStatus(diagnostics) || Number(report.stopped);
   if (flags.json) printJson({ ok: process.exitCode === 0, diagnostics, checked: report.checked });
 }
 

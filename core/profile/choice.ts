@@ -30,7 +30,8 @@ export function filterOptions({ kernel, launch }: ProfileChoice): string[] {
 /** The launches that Nsight Compute would have measured. */
 export function timedKernels({ kernels, launches }: Trace, { kernel, launch }: ProfileChoice): KernelProfile[] {
   const pattern = new RegExp(kernel === undefined ? '' : namePattern(kernel));
-  const isWanted = kernels.map(({ name }) => pattern.test(name));
+  // The CPU device names a kernel without its template arguments.
+  const isWanted = kernels.map(({ name }) => pattern.test(name) || name === unqualifiedName(kernel ?? ''));
   const seen = new Map<number, number>();
   const chosen: KernelProfile[] = [];
   launches.kernel.forEach((index, row) => {

@@ -4,12 +4,14 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Counters, KernelProfile, Profile } from '../../protocol/profile';
 import { describePoint, occupancyNotes, rooflinePoints, verdictOn } from '../../protocol/profile-words';
+import { inspect } from '../../testing/cpu-program';
 import { mutationsOf } from '../../testing/mutations';
 import { fixturePath, TestProject } from '../../testing/project';
 import { hasGpu } from '../../testing/tools';
 import { nameInSignature } from '../kernels/signature';
+import { openSite } from '../run/site';
 import { parseProfilerLog } from './parse-metrics';
-import { readProfile } from './profiler';
+import { profiler, readProfile } from './profiler';
 
 const read = (name: string) => readFileSync(fixturePath('profile', name), 'utf8');
 const ALL = read('all.log');
@@ -31,11 +33,11 @@ function flopRatio({ counters, durationNs }: ReturnType<typeof measured>, precis
 describe("Nsight Compute's log", () => {
   test('gives the launch and its figures', () => {
     const saxpy = measured('saxpy');
-    expect(saxpy).toMatchObject({ grid: [65536, 1, 1], block: [256, 1, 1], durationNs: 57_248, sharedBytes: 0 });
+    expect(saxpy).toMatchObject({ grid: [65536, 1, 1], block: [256, 1, 1], durationNs: 58_432, sharedBytes: 0 });
     expect(saxpy.counters).toMatchObject({
-      computeShare: expect.closeTo(0.3528, 4),
-      memoryShare: expect.closeTo(0.6636, 4),
-      achievedOccupancy: expect.closeTo(0.7458, 4),
+      computeShare: expect.closeTo(0.3446, 4),
+      memoryShare: expect.closeTo(0.6513, 4),
+      achievedOccupancy: expect.closeTo(0.743, 4),
       theoreticalOccupancy: 1,
       multiprocessors: 132,
     });
@@ -47,6 +49,7 @@ describe("Nsight Compute's log", () => {
   test('counts the arithmetic that the source has', () => {
     expect(flopRatio(measured('saxpy'), 'FP32', SAXPY_FLOPS)).toBeCloseTo(1, 2);
     expect(flopRatio(measured('iterate<float>'), 'FP32', ITERATE_FLOPS)).toBeCloseTo(1, 2);
+    expect(flopRatio(measured('iterate<double>'), 'FP64', ITERATE_FLOPS)).toBeCloseTo(1, 2);
   });
 
   test.for([
@@ -112,6 +115,16 @@ describe('a run that measured nothing', () => {
   });
 });
 
+test('with no Nsight Compute, the run is skipped for a traced one', async () => {
+  const run = { program: 'a', args: [], workingDirectory: new TestProject().folder, environment: {} };
+  const site = await openSite({ run, device: { kind: 'gpu', name: 'GPU' } });
+  const bare = { ...site, findTool: () => Promise.resolve(undefined) };
+  await expect(profiler({ target: '.', launch: 1 }).command(run, bare)).rejects.toMatchObject({
+    stage: { report: { fallback: { code: 'no-profiler' } }, next: { build: { watcher: 'trace' } } },
+  });
+  await site.close();
+});
+
 test.for([
   ['void filters::shift<int, (int)-1>(const int *, T1 *)', 'filters::shift<int, -1>'],
   ['<unnamed>::apply(void (*)(int), int)', 'apply'],
@@ -147,6 +160,18 @@ describe('on the CPU device', () => {
 });
 
 describe.skipIf(!hasGpu)('on a GPU', () => {
+  test('after a refusal, the chosen launch is timed', async () => {
+    const project = new TestProject({ 'kernels.cu': read('kernels.cu') });
+    const { run, device } = await project.build({ device: 'gpu', toRun: true, watcher: 'trace' });
+    const options = { target: project.folder, kernel: 'iterate<double>', launch: 1 };
+    const next = device && readProfile(options, device, '==ERROR== ERR_NVGPUCTRPERM', 1).next;
+    if (!run || !next) throw new Error('There is nothing to run.');
+    expect((await inspect({ run, device }, next)).report.report).toMatchObject({
+      fallback: { code: 'counters-forbidden' },
+      kernels: [{ name: 'maths::iterate<double>', grid: [16384, 1, 1], timing: { launches: 1 } }],
+    });
+  });
+
   test('each kernel is measured', async () => {
     const { kernels } = await profile('--device=gpu');
     expect(kernels).toHaveLength(4);

@@ -4,10 +4,11 @@ import type { Device } from '../../protocol/build';
 import type { Diagnostic } from '../../protocol/diagnostic';
 import type { Fault } from '../../protocol/doctor';
 import { MAX_PROFILED_KERNELS, type KernelProfile, type Profile, type ProfileChoice } from '../../protocol/profile';
-import { isInterruption, type Stage, type StagedInspector } from '../run/stages';
+import { isInterruption, SkippedRun, type Stage, type StagedInspector } from '../run/stages';
 import { readLog, underTool } from '../run/tool-log';
 import { tracer } from '../trace/tracer';
 import { filterOptions, timedKernels } from './choice';
+import { PROFILER_NAMES } from './names';
 import { parseProfilerLog } from './parse-metrics';
 import { explainRefusal, NOT_INSTALLED, ON_THE_CPU } from './refusals';
 
@@ -22,7 +23,7 @@ const OPTIONS = [
   // Locking the clocks would slow down everyone else on the GPU.
   ...['--clock-control', 'none'],
   ...SECTIONS.flatMap((section) => ['--section', section]),
-  ...['--page', 'raw', '--csv', '--print-units', 'base'],
+  ...['--page', 'raw', '--csv', '--print-units', 'base', '--disable-extra-suffixes'],
 ];
 
 type Note = Pick<Diagnostic, 'code' | 'message' | 'fix'>;
@@ -93,6 +94,11 @@ function timer(options: ProfileOptions, fallback: Fault): StagedInspector<Profil
   };
 }
 
+const timeInstead = (options: ProfileOptions, device: Device, fallback: Fault): Required<Stage<Profile>> => ({
+  report: { ...profileOf(options, device, []), fallback, diagnostics: [] },
+  next: timer(options, fallback),
+});
+
 /** What Nsight Compute's log comes to. If it was refused the counters, the program is to be run again and timed. */
 export function readProfile(
   options: ProfileOptions,
@@ -105,24 +111,25 @@ export function readProfile(
   if (errors.some((error) => /^(LaunchFailed|IllegalAddress)/.test(error))) return ending(KERNEL_FAILED);
   if (kernels.length > 0) return ending();
   if (isInterruption(status)) return ending(STOPPED);
-  const fallback = explainRefusal(errors);
   if (matchedNothing && errors.every((error) => error.startsWith('The application returned'))) return ending();
-  return { report: { ...ending().report, fallback, diagnostics: [] }, next: timer(options, fallback) };
+  return timeInstead(options, device, explainRefusal(errors));
 }
 
+/** The build is an ordinary one: Nsight Compute refuses a program that has the tracer in it. */
 export function profiler(options: ProfileOptions): StagedInspector<Profile> {
-  let instead: StagedInspector<Profile> | undefined;
+  const onTheCpu = timer(options, ON_THE_CPU);
   return {
-    // Whether it comes to a trace is not known until the device is.
-    build: tracer(options).build,
     async command(run, site) {
-      const isOnGpu = site.device.kind === 'gpu';
-      const program = isOnGpu ? await site.findTool('ncu') : undefined;
-      if (program) return underTool(program, [...OPTIONS, ...filterOptions(options)], run, site);
-      instead = timer(options, isOnGpu ? NOT_INSTALLED : ON_THE_CPU);
-      return instead.command(run, site);
+      if (site.device.kind === 'cpu') return onTheCpu.command(run, site);
+      for (const name of PROFILER_NAMES) {
+        const program = await site.findTool(name);
+        if (program) return underTool(program, [...OPTIONS, ...filterOptions(options)], run, site);
+      }
+      throw new SkippedRun(timeInstead(options, site.device, NOT_INSTALLED));
     },
     read: async (site, status) =>
-      instead?.read(site, status) ?? readProfile(options, site.device, await readLog(site), status),
+      site.device.kind === 'cpu'
+        ? onTheCpu.read(site, status)
+        : readProfile(options, site.device, await readLog(site), status),
   };
 }

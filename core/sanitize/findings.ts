@@ -17,6 +17,9 @@ const LIBRARY_FILE = new RegExp(
   ].join('|'),
 );
 
+/** The tool prints no more than this many. */
+export const MAX_RECORDS = 1000;
+
 const ABOUT_THE_STATUS = /^(Target application returned an error|Error: process didn't terminate successfully)/i;
 const ECHO = /on CUDA API call to cuda(Get|PeekAt)LastError/;
 
@@ -43,8 +46,8 @@ export interface Origin {
   /** Named by a diagnostic that has no line. */
   target: string;
   localPath: (file: string) => string;
-  /** Null if the user stopped the program. */
-  status: number | null;
+  /** The program was ended from outside, so the log has no end. */
+  wasStopped: boolean;
 }
 
 /** After a fatal fault every call fails and nothing can be freed, which is no news. */
@@ -73,19 +76,20 @@ export interface GpuFindings {
   isBroken: boolean;
 }
 
-export function gpuFindings(text: string, { target, localPath, status }: Origin): GpuFindings {
+export function gpuFindings(text: string, { target, localPath, wasStopped }: Origin): GpuFindings {
   const { records, total, unlisted } = parseSanitizerLog(text);
   const ofTarget = { file: target, line: null, severity: 'error' } as const;
   const refusal = REFUSALS.find(([pattern]) => records.some(({ headline }) => pattern.test(headline)));
   if (refusal) {
     const [, message, fix] = refusal;
     return {
-      diagnostics: status === null ? [] : [{ ...ofTarget, code: 'not-checked', message, fix }],
+      diagnostics: wasStopped ? [] : [{ ...ofTarget, code: 'not-checked', message, fix }],
       isChecked: false,
       isBroken: false,
     };
   }
 
+  const isCut = unlisted > 0 || (wasStopped && records.length >= MAX_RECORDS);
   const told = records.filter(({ headline }) => !ABOUT_THE_STATUS.test(headline));
   const groups = new Map<string, { first: Diagnostic; times: number }>();
   const findings = withoutConsequences(told);
@@ -97,17 +101,20 @@ export function gpuFindings(text: string, { target, localPath, status }: Origin)
     groups.set(key, { ...group, times: group.times + 1 });
   }
   const diagnostics = Array.from(groups.values(), ({ first, times }) => {
-    const repeats = unlisted > 0 ? `at least ${figure(times)}` : figure(times);
+    const repeats = isCut ? `at least ${figure(times)}` : figure(times);
     return times > 1 ? { ...first, message: `${first.message} (reported ${repeats} times)` } : first;
   });
 
-  if (unlisted > 0) {
-    const message = `compute-sanitizer left out ${count(unlisted, 'more error')}, which may be on other lines.`;
+  if (isCut) {
+    const message =
+      unlisted > 0
+        ? `compute-sanitizer left out ${count(unlisted, 'more error')}, which may be on other lines.`
+        : `The program was ended after ${count(MAX_RECORDS, 'error')}. There may be more on other lines.`;
     const fix = 'Correct these, and check again.';
     diagnostics.push({ ...ofTarget, severity: 'warning', code: 'too-many-findings', message, fix });
   }
   const isChecked = total !== undefined && (total === 0 || told.length > 0);
-  if (!isChecked && status !== null) {
+  if (!isChecked && !wasStopped) {
     const message = 'compute-sanitizer did not finish its report, so the program was not fully checked.';
     diagnostics.push({ ...ofTarget, code: 'not-checked', message, fix: "The program's output may say why." });
   }

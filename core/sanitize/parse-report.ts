@@ -27,15 +27,6 @@ export interface SanitizerLog {
 /** Digits are grouped as the locale has it. */
 export const wholeNumberIn = (text = ''): number => Number(text.replace(/\D/g, ''));
 
-/** In device code, a byte beyond ASCII is an octal escape whose backslash was then taken for a separator. */
-function restorePath(file: string): string {
-  return file.replace(/\/3[0-7]{2}(?:\/2[0-7]{2})+/g, (escapes) => {
-    const bytes = escapes.split('/').slice(1);
-    const text = Buffer.from(bytes.map((octal) => parseInt(octal, 8))).toString();
-    return text.includes('\uFFFD') ? escapes : text;
-  });
-}
-
 /** `fill(int *)+0x90 in /a/b.cu:8`, or `main in /a/b.cu:105 [0x96c3]`. Older toolkits put the place first. */
 export function parseFrame(text: string): StackFrame {
   const bare = text.replace(/ ?\[(?:0x[\da-f]+|[^[\]]* hazards?)\]$/, '');
@@ -44,7 +35,7 @@ export function parseFrame(text: string): StackFrame {
     ? ['', older[3], older[1], older[2]]
     : (/^(.*?) in (.+):(\d+)$/.exec(bare) ?? []);
   const name = nameInSignature(signature.replace(/^0x[\da-f]+ in |\+0x[\da-f]+$/g, ''));
-  return file && Number(line) > 0 ? { name, place: { file: restorePath(file), line: Number(line) } } : { name };
+  return file && Number(line) > 0 ? { name, place: { file, line: Number(line) } } : { name };
 }
 
 export function parseSanitizerLog(text: string): SanitizerLog {

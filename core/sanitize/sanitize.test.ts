@@ -9,13 +9,14 @@ import { fixturePath, TestProject } from '../../testing/project';
 import { hasGpu } from '../../testing/tools';
 import { openSite, type Site } from '../run/site';
 import { gpuFindings } from './findings';
+import { restorePaths } from './restore-paths';
 import { sanitizer } from './sanitizer';
 
 const read = (name: string) => readFileSync(fixturePath('sanitize', name), 'utf8');
 const SOURCE = read('faults.cu');
 const lineOf = (ending: string) => SOURCE.split('\n').findIndex((line) => line.endsWith(ending)) + 1;
-const findingsIn = (log: string, status: number | null = 0) =>
-  gpuFindings(log, { target: '/project', localPath: (file) => file, status });
+const findingsIn = (log: string, wasStopped = false) =>
+  gpuFindings(log, { target: '/project', localPath: (file) => file, wasStopped });
 
 type Case = [tool: string, fault: string, lineEnding: string, code: string, message: string | RegExp];
 
@@ -89,9 +90,24 @@ describe("compute-sanitizer's log", () => {
     expect(findingsIn(read('memcheck-thrust.log')).diagnostics).toMatchObject([{ file: '/project/th.cu', line: 5 }]);
   });
 
-  test('restores the characters that device code has as escapes', () => {
-    expect(findingsIn(read('memcheck-debug.log')).diagnostics).toMatchObject([
-      { file: "/my 项目, $HOME's `x` [1]/faults.cu", line: lineOf('// tally') },
+  test.for([
+    ['debug', "/my 项目, $HOME's `x` [1]/faults.cu", '// tally'],
+    ['escaped', '/home/项目/é b/数据/核.cu', '// fill'],
+  ])('restores a path that device code has as escapes: %s', ([name, file = '', ending = '']) => {
+    const log = restorePaths(read(`memcheck-${name}.log`), (place) => `${file}/`.startsWith(`${place}/`));
+    expect(findingsIn(log).diagnostics).toMatchObject([{ file, line: lineOf(ending) }]);
+  });
+
+  test('falls back on the launch if that path is not found', () => {
+    expect(findingsIn(restorePaths(read('memcheck-escaped.log'), () => false)).diagnostics).toMatchObject([
+      { file: '/home/项目/é b/数据/核.cu', line: lineOf('(nullptr);') },
+    ]);
+  });
+
+  test('says how many errors the tool left out', () => {
+    expect(findingsIn(read('initcheck-limit.log')).diagnostics).toMatchObject([
+      { message: expect.stringContaining('reported at least 3 times') },
+      { code: 'too-many-findings', message: expect.stringContaining('5 more errors') },
     ]);
   });
 
@@ -100,7 +116,7 @@ describe("compute-sanitizer's log", () => {
   });
 
   test('keeps what was found before the user stopped the program', () => {
-    expect(findingsIn(read('initcheck-stopped.log'), null)).toMatchObject({
+    expect(findingsIn(read('initcheck-stopped.log'), true)).toMatchObject({
       diagnostics: [{ code: 'uninitialized-read' }],
       isChecked: false,
     });
@@ -161,14 +177,21 @@ test('a clean result says which checks it lacks', () => {
 
 describe.skipIf(!hasGpu)('on a GPU', () => {
   async function sanitize(tool: string, fault: string) {
-    const project = new TestProject({ 'faults.cu': SOURCE });
+    const project = new TestProject({ '核.cu': SOURCE });
     const { stdout, status } = await project.cli(['sanitize', '.', '--device=gpu', '--json', `--tool=${tool}`, fault]);
-    return { ...(JSON.parse(stdout) as { diagnostics: Diagnostic[] }), status, file: project.path('faults.cu') };
+    return { ...(JSON.parse(stdout) as { diagnostics: Diagnostic[] }), status, file: project.path('核.cu') };
   }
 
   test.for(LIVE)('%s finds %s', async (planted) => {
     const { diagnostics, file } = await sanitize(planted[0], planted[1]);
     expectOnly(diagnostics, file, planted);
+  });
+
+  test('a million errors end the run, as one finding', async () => {
+    expect(await sanitize('initcheck', 'million')).toMatchObject({
+      status: 1,
+      diagnostics: [{ line: lineOf('// copy') }, { code: 'too-many-findings' }],
+    });
   });
 
   test('all runs each tool', async () => {

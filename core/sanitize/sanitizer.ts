@@ -1,4 +1,5 @@
 /** Checks a program on either device: the CPU device does it itself in one run, and compute-sanitizer in one for each tool. */
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { SANITIZER_TOOLS, type SanitizeReport, type SanitizerTool, type ToolChoice } from '../../protocol/sanitize';
 import { cpuFindings, withEnding } from '../devices/cpu/findings';
@@ -6,10 +7,11 @@ import { isInterruption, type StagedInspector } from '../run/stages';
 import { readLog, underTool } from '../run/tool-log';
 import { UserError } from '../user-error';
 import { PADDING_BYTES } from './describe';
-import { gpuFindings } from './findings';
+import { gpuFindings, MAX_RECORDS } from './findings';
+import { parseSanitizerLog } from './parse-report';
+import { restorePaths } from './restore-paths';
 
 const ON_THE_CPU: SanitizerTool[] = ['memcheck', 'racecheck', 'synccheck'];
-const MAX_RECORDS = 1000;
 
 const OPTIONS: Partial<Record<SanitizerTool, string[]>> = {
   memcheck: ['--leak-check', 'full', '--padding', String(PADDING_BYTES), '--report-api-errors', 'explicit'],
@@ -36,18 +38,27 @@ function stage(target: string, tools: SanitizerTool[], earlier: SanitizeReport):
       const common = ['--tool', tool, '--strip-paths', 'no', '--print-limit', String(MAX_RECORDS)];
       return underTool(program, [...common, ...(OPTIONS[tool] ?? [])], run, site);
     },
+    // Beyond its limit the tool goes on counting, which for a million errors takes far longer than the program.
+    hasEnough: async (site) => parseSanitizerLog(await readLog(site)).records.length >= MAX_RECORDS,
     async read(site, status) {
-      const stopped = status === null;
+      const stopped = isInterruption(status);
       if (site.device.kind === 'cpu')
-        return { report: { diagnostics: await cpu.read(site, status), checked: stopped ? [] : ON_THE_CPU, stopped } };
+        return {
+          report: {
+            diagnostics: await cpu.read(site, stopped ? null : status),
+            checked: stopped ? [] : ON_THE_CPU,
+            stopped,
+          },
+        };
       const localPath = (file: string) => path.resolve(site.localPath(file));
-      const found = gpuFindings(await readLog(site), { target, localPath, status });
+      const log = restorePaths(await readLog(site), (file) => existsSync(localPath(file)));
+      const found = gpuFindings(log, { target, localPath, wasStopped: stopped });
       const diagnostics = [...earlier.diagnostics, ...found.diagnostics];
       const report = { diagnostics, checked: found.isChecked ? [...earlier.checked, tool] : earlier.checked, stopped };
       // A program that fails its own test is what the later tools are for.
-      if (later.length > 0 && found.isChecked && !found.isBroken && !isInterruption(status))
+      if (later.length > 0 && found.isChecked && !found.isBroken && !stopped)
         return { report, next: stage(target, later, report) };
-      return { report: { ...report, diagnostics: withEnding(diagnostics, target, status) } };
+      return { report: { ...report, diagnostics: withEnding(diagnostics, target, stopped ? null : status) } };
     },
   };
 }

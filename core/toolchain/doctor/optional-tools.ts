@@ -4,6 +4,7 @@ import type { Installation, OptionalTool } from '../../../protocol/doctor';
 import { findMatlabs, octaveFolders } from '../../interop/matlab/hosts';
 import { findPython } from '../../interop/python/interpreter';
 import { findClangd } from '../../language/find-clangd';
+import { PROFILER_NAMES } from '../../profile/names';
 import { findProgram, searchPath } from '../environment';
 import { resolveLinks } from '../folders';
 import type { Inventory } from '../inventory';
@@ -70,7 +71,7 @@ export function findOptionalTools(
       FROM_TOOLKIT,
       'compute-sanitizer',
     ],
-    ['Nsight Compute', 'Profiling on the GPU', working(['ncu']), FROM_TOOLKIT],
+    ['Nsight Compute', 'Profiling on the GPU', working(PROFILER_NAMES), FROM_TOOLKIT],
     [
       'cuda-gdb',
       'Debugging on the GPU',

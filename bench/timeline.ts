@@ -1,6 +1,7 @@
 /**
  * A million events in the real window, from a program traced on the CPU device: the longest wait for a frame while
- * they are read, zoomed, panned, sorted, filtered and exported. Run "npm run build && npx tsx bench/timeline.ts".
+ * they are read, zoomed, panned, sorted, filtered and exported. The export is then opened and zoomed in the same
+ * Chromium's chrome://tracing. Run "npm run build && npx tsx bench/timeline.ts".
  */
 import { loadavg } from 'node:os';
 import { Sandbox, type App } from '../e2e/fixture';
@@ -72,18 +73,39 @@ function actionsOf(app: App, sandbox: Sandbox): Record<string, () => Promise<unk
   };
 }
 
-async function measure(sandbox: Sandbox): Promise<number> {
-  const app = await sandbox.launchWith({ 'main.cu': SOURCE });
-  await app.trust();
-  await app.select('Device', 'CPU');
-  await app.button('Trace').click();
-  await app.terminal('program').getByText('Ready').waitFor(PATIENCE);
-  await app.terminal('program').click({ force: true });
-  await Promise.all([app.page.evaluate(WATCH_FRAMES), app.electron.evaluate(WATCH_MAIN)]);
-  const takeGaps = () =>
-    Promise.all([app.page.evaluate<number[]>(TAKE_GAPS), app.electron.evaluate<number[]>(TAKE_GAPS)]);
+/** In chrome://tracing. A zoom is what its W and S keys do, one step in each frame. */
+const VIEWER = `document.querySelector('x-profiling-view')`;
+const OPEN_IN_CHROME = `(async () => {
+  ${VIEWER}.setActiveTrace('trace.json', text);
+  while (!${VIEWER}.timelineView_.model?.bounds.range) await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+})()`;
+const ZOOM_IN_CHROME = `(async () => {
+  for (let frame = 0; frame < 240; frame++) {
+    await new Promise(requestAnimationFrame);
+    ${VIEWER}.timelineView_.trackView.zoomBy_(2 ** (frame < 120 ? 0.15 : -0.15), false);
+  }
+})()`;
+
+type Evaluate = (script: string) => Promise<number[]>;
+
+/** Driven from the main process, because the page's polyfills confuse Playwright. Handing the text over is not timed. */
+async function openChromeTracing({ electron }: App, file: string): Promise<Evaluate> {
+  const window = await electron.evaluateHandle(async ({ BrowserWindow }, path) => {
+    const opened = new BrowserWindow(BrowserWindow.getAllWindows()[0]?.getBounds());
+    await opened.loadURL('chrome://tracing');
+    const text = process.getBuiltinModule('node:fs').readFileSync(path, 'utf8');
+    await opened.webContents.executeJavaScript(`void (window.text = ${JSON.stringify(text)})`);
+    return opened;
+  }, file);
+  return (script) => window.evaluate(({ webContents }, own) => webContents.executeJavaScript(own), script);
+}
+
+async function timeActions({ electron }: App, evaluate: Evaluate, actions: Record<string, () => Promise<unknown>>) {
+  await evaluate(WATCH_FRAMES);
+  const takeGaps = () => Promise.all([evaluate(TAKE_GAPS), electron.evaluate<number[]>(TAKE_GAPS)]);
   const rows: Record<string, Record<string, number>> = {};
-  for (const [name, act] of Object.entries(actionsOf(app, sandbox))) {
+  for (const [name, act] of Object.entries(actions)) {
     await takeGaps();
     const startMs = performance.now();
     await act();
@@ -97,9 +119,26 @@ async function measure(sandbox: Sandbox): Promise<number> {
     };
   }
   console.table(rows);
+  return Object.values(rows);
+}
+
+async function measure(sandbox: Sandbox): Promise<number> {
+  const app = await sandbox.launchWith({ 'main.cu': SOURCE });
+  await app.trust();
+  await app.select('Device', 'CPU');
+  await app.button('Trace').click();
+  await app.terminal('program').getByText('Ready').waitFor(PATIENCE);
+  await app.terminal('program').click({ force: true });
+  await app.electron.evaluate(WATCH_MAIN);
+  const rows = await timeActions(app, (script) => app.page.evaluate(script), actionsOf(app, sandbox));
   const events = await app.page.locator('.trace-bar > [role=status]').innerText();
+  const other = await openChromeTracing(app, sandbox.path('trace.json'));
+  await timeActions(app, other, {
+    'chrome://tracing: read': () => other(OPEN_IN_CHROME),
+    'chrome://tracing: zoom': () => other(ZOOM_IN_CHROME),
+  });
   console.log(`${events} events; ${describeMachine()}, load average ${loadavg()[0]}`);
-  return Object.values(rows).some((row) => (row['worst frame ms'] ?? 0) > STALL_MS) ? 1 : 0;
+  return rows.some((row) => (row['worst frame ms'] ?? 0) > STALL_MS) ? 1 : 0;
 }
 
 await runScript(() => {

@@ -139,6 +139,12 @@ test('a trace has a timeline and a table, reports an ignored failure, and shows 
     const { traceEvents } = JSON.parse(sandbox.read('trace.json')) as { traceEvents: { name: string }[] };
     expect(traceEvents.map(({ name }) => name)).toEqual(expect.arrayContaining(['ramp', 'invert', 'cudaMemcpy']));
   });
+
+  await test.step('the failure lasts until the next build', async () => {
+    await expect(page.locator('.squiggly-error')).toBeVisible();
+    await app.button('Build').click();
+    await expect(page.locator('.squiggly-error')).toBeHidden(BUILD_WAIT);
+  });
 });
 
 test('stopping an endless program gives its trace, and viewing its memory stops it again', async ({ sandbox }) => {

@@ -11,7 +11,8 @@ import { useSize } from './use-size';
 
 const ROW_HEIGHT = 22;
 const MAX_SCROLL_HEIGHT = 2 ** 21;
-const MIN_NAME_WIDTH = 150;
+const MIN_NAME_WIDTH = 130;
+const MAX_NAME_WIDTH = 420;
 
 interface GridProps {
   label: string;
@@ -93,9 +94,10 @@ export function Grid({ label, columns, rows, isBusy, selectedIndex, onSelect, on
     if (id !== undefined && next !== undefined) onSelect(id);
     else if (id !== undefined && event.key === 'Enter') onAction(id);
   }
-  const gridTemplateColumns = columns
-    .map(({ width }) => (width ? `${width}px` : `minmax(${MIN_NAME_WIDTH}px, 1fr)`))
-    .join(' ');
+  const widths = columns.map(({ width }) =>
+    width ? `${width}px` : `minmax(${MIN_NAME_WIDTH}px, ${MAX_NAME_WIDTH}px)`,
+  );
+  const gridTemplateColumns = [...widths, '1fr'].join(' ');
   const minWidth = columns.reduce((sum, { width = MIN_NAME_WIDTH }) => sum + width, 0);
   return (
     <div

@@ -116,6 +116,10 @@ export function trackTraces(): void {
     const isOver = progress ? !before.progress : run?.ending && run !== before.run;
     if (isOver) useTrace.setState({ activity: undefined });
   });
+  // The calls that failed belong to the program as it was.
+  onEvent('build.event', ({ type }) => {
+    if (type === 'start' && useTrace.getState().activity !== 'capture') publishProblems('trace', []);
+  });
   onEvent('trace.ready', (outline) => {
     // A program that was ended by the next build must not take the panel from that.
     if (useTrace.getState().activity === 'trace') showTrace();

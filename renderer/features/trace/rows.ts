@@ -10,7 +10,7 @@ import type { Range } from './time-range';
 /** Rows are known by a number. */
 export interface Column {
   title: string;
-  /** In pixels. A column with none shares what is left. */
+  /** In pixels. A column with none takes what is left, within limits. */
   width?: number;
   isFigure?: boolean;
   text: (id: number) => string;
@@ -92,7 +92,7 @@ export function eventColumns(events: Events): Column[] {
       'Start',
       92,
       (id) => startNs[id] ?? 0,
-      (timeNs) => formatTime(timeNs, trace.durationNs, 1000),
+      (timeNs) => formatTime(timeNs, trace.durationNs, Math.min(1000, trace.durationNs / 1000)),
     ),
     figureColumn('Duration', 76, (id) => (endNs[id] ?? 0) - (startNs[id] ?? 0), formatDuration),
     { title: 'Lane', width: 108, text: (id) => events.tracks[track[id] ?? 0] ?? '', key: (id) => track[id] ?? 0 },

@@ -65,7 +65,9 @@ test('stops in one thread of a kernel, shows its values, and steps it past a bar
   await expect(page.getByRole('log')).toContainText('= 5');
   await expect(variable(app, 'own = 5')).toBeVisible();
 
-  await app.editor.getByText('other', { exact: true }).first().hover();
+  await app.openFile('paused-sum.cu:23:17');
+  await page.keyboard.press('ControlOrMeta+K');
+  await page.keyboard.press('ControlOrMeta+I');
   await expect(page.locator('.monaco-hover').filter({ hasText: 'other = 312' })).toBeVisible();
 
   expect(processesWith('bin/paused-sum')).not.toEqual([]);
@@ -83,7 +85,7 @@ test('a breakpoint follows edits and a restart, and the program keeps its termin
   await app.page.keyboard.insertText('// Asks for a number.\n');
   await app.page.keyboard.press('ControlOrMeta+S');
   await expect(app.tab('paused-asks.cu')).toBeVisible();
-  await app.close();
+  await app.electron.close();
 
   app = await sandbox.launch();
   await app.select('Device', 'CPU');
@@ -101,6 +103,6 @@ test('a breakpoint follows edits and a restart, and the program keeps its termin
   await app.page.keyboard.press('F5');
   await expect(app.statusBar).toContainText('Debugging', BUILD_WAIT);
   await expect.poll(() => processesWith('bin/paused-asks')).not.toEqual([]);
-  await app.close();
+  await app.electron.close();
   await expect.poll(() => processesWith('bin/paused-asks')).toEqual([]);
 });

@@ -4,6 +4,7 @@ import type { Breakpoint, SourceLine } from '../../protocol/debug';
 import type { Site } from '../run/site';
 import { readTextFile } from '../text/text-file';
 import { MAX_FILTERS, type CpuLink } from './cpu-link';
+import { toDevicePath } from './device-paths';
 import { refusal, type Gdb } from './gdb';
 import { fieldsOf, listOf, quote, textOf, type MiFields } from './mi-parser';
 import { DeviceSource, threadFilter, wholeCondition, type ThreadFilter } from './thread-filter';
@@ -21,8 +22,8 @@ export interface Scope {
 }
 
 interface Placed {
-  /** Undefined if gdb refused it. */
-  number?: string;
+  /** gdb's, one for each name that its file may go by. None if gdb refused it. */
+  numbers: string[];
   line: number;
   /** As the user gave it, and as gdb has it. */
   given: string;
@@ -54,7 +55,7 @@ export class Breakpoints {
   }
 
   isCursor(number: string): boolean {
-    return this.placed.get(CURSOR)?.number === number;
+    return this.placed.get(CURSOR)?.numbers.includes(number) ?? false;
   }
 
   /** Undefined if the file cannot be read, or is no longer what was built. */
@@ -75,8 +76,8 @@ export class Breakpoints {
     for (const [id, own] of this.placed) {
       const isIdle = !alsoIf && armed?.[filtered.indexOf(own)] === false;
       const isEnabled = !isIdle && (id === CURSOR || !ignoresOthers);
-      if (own.number && own.isEnabled !== isEnabled)
-        await this.gdb.send(`-break-${isEnabled ? 'enable' : 'disable'} ${own.number}`).catch(refusal);
+      if (own.numbers.length > 0 && own.isEnabled !== isEnabled)
+        await this.gdb.send(`-break-${isEnabled ? 'enable' : 'disable'} ${own.numbers.join(' ')}`).catch(refusal);
       own.isEnabled = isEnabled;
     }
     this.announce();
@@ -92,27 +93,32 @@ export class Breakpoints {
     const line = this.builtLines.get(id) ?? breakpoint.line;
     if (id !== CURSOR) this.builtLines.set(id, line);
     const filter = earlier?.given === given ? earlier.filter : await this.filterOf({ file, line }, given);
-    const placed: Placed = { line, given, condition, filter, isEnabled: true };
+    const placed: Placed = { numbers: [], line, given, condition, filter, isEnabled: true };
     this.placed.set(id, placed);
-    const place = `--source ${quote(this.site.sitePath(file))} --line ${line}`;
+    const name = this.site.sitePath(file);
     try {
-      const inserted = fieldsOf((await this.gdb.send(`-break-insert -f ${place}`)).bkpt);
-      placed.number = textOf(inserted.number);
-      // On a GPU, a breakpoint in a kernel may wait until the kernel is loaded.
-      if (this.cpu && inserted.pending) placed.problem = NO_CODE;
-      if (!condition) return;
-      // Until then cuda-gdb puts it on a later line of a stub, where the kernel's names are unknown.
-      const isStandIn = !this.cpu && !locationsOf(inserted).some((own) => Number(own.line) === line);
-      await this.gdb.send(`-break-condition ${isStandIn ? '--force ' : ''}${placed.number} ${quote(condition)}`);
+      for (const spelling of new Set([name, this.cpu ? name : toDevicePath(name)])) await this.insert(placed, spelling);
     } catch (error) {
       await this.remove(id);
-      this.placed.set(id, { ...placed, number: undefined, problem: refusal(error) });
+      this.placed.set(id, { ...placed, numbers: [], problem: refusal(error) });
     }
+  }
+
+  private async insert(placed: Placed, file: string): Promise<void> {
+    const { line, condition } = placed;
+    const inserted = fieldsOf((await this.gdb.send(`-break-insert -f --source ${quote(file)} --line ${line}`)).bkpt);
+    const number = textOf(inserted.number);
+    placed.numbers.push(number);
+    // On a GPU, a breakpoint in a kernel may wait until the kernel is loaded.
+    if (this.cpu && inserted.pending) placed.problem = NO_CODE;
+    // Or cuda-gdb puts it on a later line of a stub, where the kernel's names are unknown.
+    const isStandIn = !this.cpu && !locationsOf(inserted).some((own) => Number(own.line) === line);
+    if (condition) await this.gdb.send(`-break-condition ${isStandIn ? '--force ' : ''}${number} ${quote(condition)}`);
   }
 
   /** Code has been loaded, and gdb has looked for the breakpoint's line in it. */
   private onModified(modified: MiFields): void {
-    const found = [...this.placed.values()].find(({ number }) => number === modified.number);
+    const found = [...this.placed.values()].find(({ numbers }) => numbers.includes(textOf(modified.number)));
     if (!found || modified.pending) return;
     const atLine = locationsOf(modified).filter(({ line }) => Number(line) === found.line);
     // A capital N marks a place where the condition cannot be read.
@@ -128,9 +134,9 @@ export class Breakpoints {
   }
 
   private async remove(id: number): Promise<void> {
-    const number = this.placed.get(id)?.number;
+    const numbers = this.placed.get(id)?.numbers.join(' ');
     this.placed.delete(id);
-    if (number) await this.gdb.send(`-break-delete ${number}`);
+    if (numbers) await this.gdb.send(`-break-delete ${numbers}`);
   }
 
   private announce(): void {

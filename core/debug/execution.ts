@@ -10,7 +10,7 @@ import { textOf, type MiFields } from './mi-parser';
 import { listStack, selectFrame, type GdbFrame } from './stack';
 
 export interface Halt extends Pick<Stop, 'reason' | 'message'> {
-  /** Where a fault happened, on the program's machine. The stack may be past it, or not show it. */
+  /** Where a fault happened. The stack may be past it, or not show it. cuda-gdb gives the file without its folder. */
   place?: { file: string; line: number };
 }
 
@@ -19,7 +19,7 @@ export type Outcome = Halt | { reason: 'exit'; status: number };
 type Progress = { reason: 'stepped' | 'finished' | Exclude<Hook, 'error'> };
 
 const CONTINUE = '-exec-continue';
-const THREAD_ENDED = 'The thread that you were stepping has ended.';
+export const THREAD_ENDED = 'The thread that you were stepping has ended.';
 /** The CPU runtime catches these in a kernel, and then says more than gdb can. */
 const EXPLAINED = /^SIG(SEGV|BUS|FPE|ILL)$/;
 

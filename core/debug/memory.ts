@@ -22,7 +22,9 @@ async function spellings(gdb: Gdb, site: Site, inKernel: boolean, pointer: strin
   const namesSpace = inKernel && (await gdb.type(`whatis ${pointer}`).catch(refusal)).includes('@');
   if (!namesSpace) return [global, plain];
   const size = Number(await gdb.evaluate(`sizeof(*(${pointer}))`).catch(refusal));
-  return [...(size > 0 ? [`*(${pointer})@${Math.ceil(bytes / size)}`] : []), global];
+  // A parameter cannot be cast, and a `void *` has no elements.
+  const address = /0x\w+/.exec(await gdb.evaluate(pointer).catch(refusal))?.[0];
+  return [size > 0 ? `*(${pointer})@${Math.ceil(bytes / size)}` : `*(@global char *)${address}@${bytes}`];
 }
 
 export async function readPicture(

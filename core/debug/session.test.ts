@@ -83,8 +83,8 @@ describe.for(DEVICES)('on the $device', ({ device, usable }) => {
         await program.session.setBreakpoints(numbered([at('print', { id: 10 })]));
         let last = await step('over');
         while (last.focus?.thread[0] === 35) last = await step('over');
-        if (device === 'cpu')
-          expect([markOf(last), last.message]).toEqual(['copy', expect.stringMatching(/has ended/)]);
+        expect(last.message).toMatch(/has ended/);
+        if (device === 'cpu') expect(markOf(last)).toBe('copy');
       });
 
       test('runs to the cursor in the same thread, and moves to another', async () => {
@@ -141,13 +141,13 @@ describe.for(DEVICES)('on the $device', ({ device, usable }) => {
       test("finds a header in an awkward folder, runs none of the project's scripts, and names a bad condition", async () => {
         const project = new TestProject({
           'main.cu':
-            '#include "twice.cuh"\n__global__ void run() {\n  twice(21);\n}\nint main() {\n  run<<<1, 1>>>();\n  cudaDeviceSynchronize();\n}\n',
-          '头 文件/twice.cuh': '__device__ int twice(int n) {\n  return 2 * n;\n}\n',
+            '#include "两倍.cuh"\n__global__ void run() {\n  twice(21);\n}\nint main() {\n  run<<<1, 1>>>();\n  cudaDeviceSynchronize();\n}\n',
+          '头 文件/两倍.cuh': '__device__ int twice(int n) {\n  return 2 * n;\n}\n',
           'warpbench.json': { version: 1, includeDirs: ['头 文件'] },
           '.gdbinit': 'shell touch loaded\n',
         });
         const program = await open([], project.folder);
-        const place = { file: project.path('头 文件/twice.cuh'), line: 2 };
+        const place = { file: project.path('头 文件/两倍.cuh'), line: 2 };
         const stop = await program.start(place, { file: project.path('main.cu'), line: 7, condition: 'typo > 1' });
         expect(stop.frames).toMatchObject([place, { file: project.path('main.cu'), line: 3, name: 'run' }]);
         expect(existsSync(project.path('loaded'))).toBe(false);

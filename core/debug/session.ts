@@ -1,4 +1,6 @@
 /** One program under the debugger, on either device. */
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import type { Breakpoint, Children, CudaThread, DebugState, SourceLine } from '../../protocol/debug';
 import type { StepKind, Stop, Variable } from '../../protocol/debug';
@@ -8,7 +10,8 @@ import type { Site } from '../run/site';
 import { UserError } from '../user-error';
 import { Breakpoints, CURSOR, type Scope } from './breakpoints';
 import { CpuLink } from './cpu-link';
-import { Execution, type Halt, type Outcome } from './execution';
+import { toDevicePath } from './device-paths';
+import { Execution, THREAD_ENDED, type Halt, type Outcome } from './execution';
 import { ENDED, refusal, type Gdb } from './gdb';
 import { configure, type Connection } from './launch';
 import { readPicture } from './memory';
@@ -76,7 +79,12 @@ export class DebugSession {
   }
 
   step(kind: StepKind): Promise<void> {
-    return this.resume(() => this.execution.step(kind));
+    return this.resume(async ({ focus }) => {
+      const outcome = await this.execution.step(kind);
+      if (this.cpu || !focus || outcome.reason !== 'step') return outcome;
+      // cuda-gdb moves on to another thread without a word.
+      return isDeepStrictEqual(await readFocus(this.gdb), focus) ? outcome : { ...outcome, message: THREAD_ENDED };
+    });
   }
 
   async pause(): Promise<void> {
@@ -181,9 +189,11 @@ export class DebugSession {
     const stack = await listStack(gdb);
     const frames = await usersFrames(gdb, site, stack);
     const [top] = frames;
-    const fault = place && { file: site.localPath(place.file), line: place.line };
-    if (fault && top?.file === fault.file) top.line = fault.line;
-    else if (fault && !top) frames.push({ ...fault, level: null, name: '' });
+    const topFile = stack.frames.find(({ isUsers }) => isUsers)?.file ?? '';
+    if (place && top && [topFile, path.posix.basename(toDevicePath(topFile))].includes(place.file))
+      top.line = place.line;
+    else if (place?.file.startsWith('/') && !top)
+      frames.push({ file: site.localPath(place.file), line: place.line, level: null, name: '' });
     await selectFrame(gdb, top?.level ?? 0);
     this.inKernel = stack.inKernel;
     const focus = stack.inKernel ? await readFocus(gdb) : undefined;

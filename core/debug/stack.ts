@@ -2,6 +2,7 @@
 import type { Coordinates, CudaThread, StackFrame } from '../../protocol/debug';
 import { KERNEL_NAME_VARIABLE } from '../devices/cpu/kernels';
 import type { Site } from '../run/site';
+import { fromDevicePath } from './device-paths';
 import { refusal, type Gdb } from './gdb';
 import { listOf, textOf, type MiFields } from './mi-parser';
 
@@ -30,7 +31,7 @@ const LIBRARY =
 /** `file` is as the compiler was told, so it is the editor's name even through a link. */
 export function readStack(listed: MiFields[]): Stack {
   const frames = listed.map((fields, level) => {
-    const file = [fields.file, fields.fullname].map(textOf).find((name) => name.startsWith('/')) ?? '';
+    const file = fromDevicePath([fields.file, fields.fullname].map(textOf).find((name) => name.startsWith('/')) ?? '');
     const [name, line] = [textOf(fields.func), Number(fields.line ?? 0)];
     const isUsers = file !== '' && line > 0 && !LIBRARY.test(file) && !/^__(wrapper__)?device_stub_/.test(name);
     return { level, depth: listed.length - level, name, file, line, isUsers };

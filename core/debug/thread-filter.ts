@@ -86,7 +86,7 @@ export class DeviceSource {
     const after = textsIn(tokens, { first: at + 1, last: at + 3 }).join('');
     const isDeclaredAgain = tokens[at - 1]?.kind === 'word' && endsOperand(tokens, at - 1);
     const isReferredTo = /& \w+ [=({]$/.test(before) || (before.endsWith('&') && !/(&|[\w)\]]) &$/.test(before));
-    const isWritten = /^(\+\+|--|([-+*/%&|^]|<<|>>)?=(?!=))/.test(after) || /(\+ \+|- -)$/.test(before);
+    const isWritten = /^\)*(\+\+|--|([-+*/%&|^]|<<|>>)?=(?!=))/.test(after) || /(\+ \+|- -)$/.test(before);
     if (isDeclaredAgain || isReferredTo || isWritten || /[*)] &$/.test(before)) return true;
     return /[(,]$/.test(before) && /^[,)]/.test(after) && !this.isPassedByValue(at);
   }

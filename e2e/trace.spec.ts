@@ -132,7 +132,7 @@ test('a trace has a timeline and a table, reports an ignored failure, and shows 
   await test.step('the summary and the export have both kernels', async () => {
     await page.getByRole('radio', { name: 'Summary' }).click();
     await page.getByRole('grid', { name: 'Summary' }).getByRole('button', { name: 'Name' }).click();
-    await expect(rowsOf(app, 'Summary')).toHaveText([/^Copy to host.*703 KiB$/, /^invert/, /^ramp/]);
+    await expect(rowsOf(app, 'Summary')).toHaveText([/^Copy to host.*703.1 KiB$/, /^invert/, /^ramp/]);
     await app.chooseInFileDialogs(sandbox.path('trace.json'));
     await app.button('Export Chrome Trace').click();
     await expect(page.getByRole('alert').filter({ hasText: 'Saved' })).toBeVisible();

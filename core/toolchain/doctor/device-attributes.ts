@@ -1,6 +1,6 @@
 /** What the device query shows. The numbers are those of `CUdevice_attribute`, which never change. */
 import type { DeviceProperties } from '../../../protocol/doctor';
-import { figure } from '../../../protocol/words';
+import { figure, formatBytes } from '../../../protocol/words';
 
 export const ATTRIBUTES = {
   MAX_THREADS_PER_BLOCK: 1,
@@ -56,10 +56,6 @@ type Row = [label: string, format: Format, ...attributes: Attribute[]];
 const plain: Format = (...values) => values.map(figure).join(' × ');
 const yesOrNo: Format = (value) => (value ? 'Yes' : 'No');
 const megahertz: Format = (kilohertz) => `${figure(Math.round(kilohertz / 1000))} MHz`;
-const size: Format = (bytes) => {
-  const power = Math.min(3, Math.max(0, Math.floor(Math.log2(bytes) / 10)));
-  return `${figure(Math.round((bytes / 1024 ** power) * 10) / 10)} ${['bytes', 'KiB', 'MiB', 'GiB'][power]}`;
-};
 /** Memory transfers on both edges of its clock. */
 const bandwidth: Format = (kilohertz, bits) => `${figure(Math.round((2 * kilohertz * bits) / 8e6))} GB/s`;
 
@@ -75,13 +71,13 @@ const groupsOf = ({ memoryBytes }: DeviceAnswer): Record<string, Row[]> => ({
     ['Speed of float to double', (ratio) => `${ratio} : 1`, 'SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO'],
   ],
   Memory: [
-    ['Global memory', () => size(memoryBytes)],
+    ['Global memory', () => formatBytes(memoryBytes)],
     ['Peak bandwidth', bandwidth, 'MEMORY_CLOCK_RATE', 'GLOBAL_MEMORY_BUS_WIDTH'],
     ['Memory clock', megahertz, 'MEMORY_CLOCK_RATE'],
     ['Bus width', (bits) => `${figure(bits)} bits`, 'GLOBAL_MEMORY_BUS_WIDTH'],
-    ['L2 cache', size, 'L2_CACHE_SIZE'],
-    ['Shared memory per SM', size, 'MAX_SHARED_MEMORY_PER_MULTIPROCESSOR'],
-    ['Constant memory', size, 'TOTAL_CONSTANT_MEMORY'],
+    ['L2 cache', formatBytes, 'L2_CACHE_SIZE'],
+    ['Shared memory per SM', formatBytes, 'MAX_SHARED_MEMORY_PER_MULTIPROCESSOR'],
+    ['Constant memory', formatBytes, 'TOTAL_CONSTANT_MEMORY'],
     ['Error correction', yesOrNo, 'ECC_ENABLED'],
   ],
   Limits: [
@@ -89,8 +85,8 @@ const groupsOf = ({ memoryBytes }: DeviceAnswer): Record<string, Row[]> => ({
     ['Block', plain, 'MAX_BLOCK_DIM_X', 'MAX_BLOCK_DIM_Y', 'MAX_BLOCK_DIM_Z'],
     ['Grid', plain, 'MAX_GRID_DIM_X', 'MAX_GRID_DIM_Y', 'MAX_GRID_DIM_Z'],
     ['Registers per block', plain, 'MAX_REGISTERS_PER_BLOCK'],
-    ['Shared memory per block', size, 'MAX_SHARED_MEMORY_PER_BLOCK'],
-    ['The same, after opting in', size, 'MAX_SHARED_MEMORY_PER_BLOCK_OPTIN'],
+    ['Shared memory per block', formatBytes, 'MAX_SHARED_MEMORY_PER_BLOCK'],
+    ['The same, after opting in', formatBytes, 'MAX_SHARED_MEMORY_PER_BLOCK_OPTIN'],
     ['2D texture', plain, 'MAXIMUM_TEXTURE2D_WIDTH', 'MAXIMUM_TEXTURE2D_HEIGHT'],
     ['Time limit on kernels', yesOrNo, 'KERNEL_EXEC_TIMEOUT'],
   ],

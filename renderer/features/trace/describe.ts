@@ -1,8 +1,8 @@
 import { percent } from '../../../protocol/occupancy';
 import { NO_ROW, sizesAt } from '../../../protocol/trace-model';
-import { figure } from '../../../protocol/words';
+import { figure, formatBytes } from '../../../protocol/words';
 import { errorOf, rangeOf, tableOf, type Events } from './events';
-import { formatBytes, formatDuration, formatRate, formatSizes, formatTime } from './format';
+import { formatDuration, formatRate, formatSizes, formatTime } from './format';
 import { lengthOf } from './time-range';
 
 type Facts = Record<string, string | undefined>;

@@ -1,9 +1,7 @@
 import type { Sizes, SourcePlace } from '../../../protocol/trace-model';
-import { count } from '../../../protocol/words';
 import { baseName } from '../../paths';
 
 const TIME_UNITS = ['ns', 'µs', 'ms', 's'];
-const BYTE_UNITS = ['KiB', 'MiB', 'GiB', 'TiB'];
 
 const powerOf = (timeNs: number) => Math.min(3, Math.floor(Math.log10(Math.max(1, timeNs)) / 3));
 const threeDigits = (value: number) => (value >= 100 ? value.toFixed(0) : value.toPrecision(3));
@@ -18,11 +16,6 @@ export function formatTime(timeNs: number, largestNs: number, stepNs: number): s
   const power = powerOf(largestNs);
   const decimals = Math.max(0, 3 * power - Math.floor(Math.log10(Math.max(1, stepNs))));
   return `${(timeNs / 1000 ** power).toFixed(decimals)} ${TIME_UNITS[power]}`;
-}
-
-export function formatBytes(bytes: number): string {
-  const power = Math.min(4, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
-  return power === 0 ? count(bytes, 'byte') : `${Number(threeDigits(bytes / 1024 ** power))} ${BYTE_UNITS[power - 1]}`;
 }
 
 export const formatRate = (bytes: number, timeNs: number): string => `${threeDigits(bytes / timeNs)} GB/s`;

@@ -2,8 +2,9 @@
 import type { Job } from '../../../protocol/frame-statistics';
 import { percent } from '../../../protocol/occupancy';
 import { NO_ROW, sizesAt } from '../../../protocol/trace-model';
+import { formatBytes } from '../../../protocol/words';
 import { errorOf, hasFailed, nameOf, placeOf, rowIn, tableOf, type Events } from './events';
-import { formatBytes, formatDuration, formatPlace, formatSizes, formatTime } from './format';
+import { formatDuration, formatPlace, formatSizes, formatTime } from './format';
 import { inSteps, sortIds } from './sort';
 import type { Range } from './time-range';
 

@@ -2,9 +2,9 @@
 import type { Job } from '../../../protocol/frame-statistics';
 import { percent } from '../../../protocol/occupancy';
 import { TRANSFER_KINDS, type KernelSummary, type Sizes } from '../../../protocol/trace-model';
-import { figure } from '../../../protocol/words';
+import { figure, formatBytes } from '../../../protocol/words';
 import { kernelColor, TRANSFER_LABELS, type Events, type Label } from './events';
-import { formatBytes, formatDuration, formatSizes } from './format';
+import { formatDuration, formatSizes } from './format';
 import { figureColumn, ranksOf, type Column } from './rows';
 import { inSteps } from './sort';
 

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { finish } from '../../../protocol/frame-statistics';
+import { formatBytes } from '../../../protocol/words';
 import { generateTrace } from '../../../testing/generated-trace';
 import { describeEvent } from './describe';
 import { hasFailed, linksOf, listEvents, nameOf, rangeOf, tableOf } from './events';
-import { formatBytes, formatDuration, formatTime } from './format';
+import { formatDuration, formatTime } from './format';
 import { eventAt, MAX_LANES, packLanes, visitMarks, type Lane } from './lanes';
 import { eventColumns, filterRows, sortRows } from './rows';
 import { sortIds } from './sort';

@@ -18,7 +18,7 @@ SlurmUser=ada
 SlurmdUser=ada
 AuthInfo=socket=/mnt/slurm/munge.socket
 PluginDir=${SERVER_ENVIRONMENT.LD_LIBRARY_PATH.split(':')[1]}
-PlugStackConfig=/dev/null
+PlugStackConfig=/mnt/slurm/plugstack.conf
 StateSaveLocation=/mnt/slurm/state
 SlurmdSpoolDir=/mnt/slurm/spool
 SlurmctldPidFile=/mnt/slurm/slurmctld.pid
@@ -66,10 +66,9 @@ export class Cluster extends FarMachine {
       unshare --mount sh -c 'mount -t tmpfs none /tmp && exec ${AS_USER} ${daemons}/slurmd -D -N node1 -d ${daemons}/slurmstepd' &
       wait`,
     );
-    await until(
-      () => this.run('sinfo', '--noheader', '--format=%T').includes('idle'),
-      () => `Slurm did not start.\n${this.log}`,
-    );
+    const describe = () => `Slurm did not start.\n${this.log}`;
+    await until(() => this.log.includes('slurmd started'), describe);
+    await until(() => this.run('sinfo', '--noheader', '--format=%T').includes('idle'), describe);
     this.writeSshConfig(`Host cluster\n ProxyCommand ${this.inside().join(' ')} ${SSHD} -i`);
     this.configure({ cluster: { setup: CLUSTER_SETUP } });
     return this;

@@ -10,4 +10,8 @@ wanted="openssh-server libwrap0 munge libmunge2 slurm-wlm-basic-plugins slurm-cl
 missing=$(apt-get install --simulate --no-install-recommends $wanted | awk '/^Inst/ { print $2 }')
 apt-get download -qq $(printf '%s\n' $wanted $missing | sort -u)
 for package in *.deb; do dpkg -x "$package" "$servers"; done
+# The daemons go by the names that installing would have given them.
+for name in slurmctld slurmd slurmstepd; do
+  [ -e "$servers/usr/sbin/$name" ] || ln -s "$name-wlm" "$servers/usr/sbin/$name"
+done
 touch "$servers/complete"

@@ -10,6 +10,7 @@ import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { disconnect } from '../core/devices/remote/ssh';
+import { installedPath } from '../core/paths';
 import { quoteForShell } from '../core/process/quoting';
 
 /** Where `ssh-servers.sh` unpacks them. */
@@ -28,6 +29,9 @@ export const hasSshd = process.env.CI === 'true' || (fs.existsSync(`${SERVERS}/c
 export const FAR_HOME = '/mnt/home';
 export const AS_USER = 'unshare --map-user=1000 --map-group=1000';
 export const SSHD = `${SERVERS}/usr/sbin/sshd -e -f /mnt/sshd_config`;
+
+/** For `startCli`: gives the command a terminal. */
+export const inTerminal = (words: string[]) => ['script', '-qfec', words.map(quoteForShell).join(' '), '/dev/null'];
 
 export async function until(isDone: () => unknown, describe: () => string): Promise<void> {
   for (let tries = 0; !(await isDone()); tries++) {
@@ -151,6 +155,23 @@ export class FarMachine {
     });
   }
 
+  /** Runs the command line in `folder` with this machine's settings, and lets a test act while it runs. */
+  startCli(folder: string, args: string[], wrap = (words: string[]) => words) {
+    const [program = '', ...words] = wrap([process.execPath, installedPath('dist', 'cli.cjs'), ...args]);
+    const child = spawn(program, words, { cwd: folder, env: { ...process.env, WARPBENCH_CONFIG: this.config } });
+    let output = '';
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += String(text)));
+    return {
+      child,
+      printed: (text: string) =>
+        until(
+          () => output.includes(text),
+          () => `"${text}" is not in:\n${output}`,
+        ),
+      ended: once(child, 'close').then(([status]) => ({ status: status as number | null, output })),
+    };
+  }
+
   /** The far side's copy of a file of this machine. */
   copyOf(file: string): string {
     const base = this.path('home/.cache/warpbench-remote');
@@ -183,14 +204,13 @@ export class FarMachine {
   }
 
   protected isolate(namespaces: string[], script: string): void {
-    const installation = path.join(import.meta.dirname, '..');
     const hide = `set -e
       mount --bind ${quoteForShell(this.root)} /mnt
       mount --bind /mnt/passwd /etc/passwd
       for name in node python3 rsync; do
         if program=$(command -v $name); then mount --bind /dev/null "$program"; fi
       done
-      for folder in ${[installation, tmpdir(), '/tmp'].map(quoteForShell).join(' ')}; do
+      for folder in ${[installedPath(), tmpdir(), '/tmp'].map(quoteForShell).join(' ')}; do
         if [ -d "$folder" ]; then mount -t tmpfs none "$folder"; fi
       done`;
     const args = ['--map-root-user', '--mount', ...namespaces, 'sh', '-c', `${hide}\n${script}`];

@@ -51,7 +51,9 @@ export function sshCommand(destination: Destination, flags: string[], remoteComm
 /** Lets ssh ask its questions on this terminal. The connection stays open for later commands. */
 export async function logIn(destination: Destination, signal?: AbortSignal): Promise<boolean> {
   const { program, args } = sshCommand(destination, [], 'exit');
-  const child = spawn(program, args, { env: inheritedEnvironment(), stdio: ['ignore', 2, 2], signal });
+  // The ssh to a jump host stays on this terminal, and would take the connection with it when the terminal closes.
+  const unhurt = ['-c', 'trap "" HUP; exec "$@"', 'sh', program, ...args];
+  const child = spawn('/bin/sh', unhurt, { env: inheritedEnvironment(), stdio: ['ignore', 2, 2], signal });
   return (await once(child, 'exit'))[0] === 0;
 }
 

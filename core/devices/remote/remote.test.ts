@@ -1,0 +1,272 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import type { BuildResult } from '../../../protocol/build';
+import type { TuneResult } from '../../../protocol/lab';
+import { writeNvidiaSmi } from '../../../testing/machine';
+import { TestProject } from '../../../testing/project';
+import { FarMachine, hasSshd, inTerminal, until } from '../../../testing/ssh';
+import { hasNvcc, hasProgram } from '../../../testing/tools';
+import { findProgram, searchPath } from '../../toolchain/environment';
+
+const PAINT = `#include "tint.h"
+__global__ void paint(uchar4 *pixels) { pixels[threadIdx.x] = make_uchar4(RED, threadIdx.x, 0, 255); }`;
+const SHOW = `#include <warpbench.h>
+${PAINT}
+int main() {
+  uchar4 *pixels;
+  cudaMalloc(&pixels, 8 * sizeof *pixels);
+  paint<<<1, 8>>>(pixels);
+  warpbench::show(pixels, 8, 1);
+  printf("%s\\n", __FILE__);
+}`;
+const WAITS =
+  '#include <stdio.h>\n#include <unistd.h>\nint main() { puts("waiting"); fflush(stdout); fork(); pause(); }';
+
+describe.skipIf(!hasSshd)('over a real sshd that sees none of our files', () => {
+  let far: FarMachine;
+  beforeAll(async () => void (far = await new FarMachine().start()));
+  afterAll(() => far.stop());
+
+  const cli = (project: TestProject, args: string[], { input = '', env = {} } = {}) =>
+    project.cli(args, { input, env: { WARPBENCH_CONFIG: far.config, ...env } });
+  const run = (project: TestProject, args: string[] = [], input = '') =>
+    cli(project, ['run', '.', '--device', 'box:cpu', ...args], { input });
+  const build = async (project: TestProject, device = 'box:cpu') =>
+    JSON.parse((await cli(project, ['build', '.', '--device', device, '--json'])).stdout) as BuildResult;
+  const untilNothingRuns = () =>
+    until(
+      () => far.processes().length === 0,
+      () => far.processes().join('\n'),
+    );
+
+  it('runs a kernel and brings its frame back, from a machine that has nothing but ssh', async () => {
+    const project = new TestProject({ 'main.cu': SHOW, 'tint.h': '#define RED 200' });
+    fs.mkdirSync(project.path('../bin'));
+    fs.symlinkSync(findProgram(['ssh'], searchPath(process.env)) ?? '', project.path('../bin/ssh'));
+    const env = { PATH: project.path('../bin'), CUDA_PATH: '', WARPBENCH_CONFIG: project.path('../settings') };
+    far.configure({}, env.WARPBENCH_CONFIG);
+    project.write({ '../settings/toolchain.json': { nvcc: null } });
+    const result = await cli(project, ['run', '.', '--device', 'box', '--frames', 'frames'], { env });
+    expect(result).toMatchObject({ status: 0, stdout: `${project.path('main.cu')}\n` });
+    expect(result.stderr).toContain('Running on the CPU of box');
+    expect(project.frame().at(5, 0).slice(0, 3)).toEqual([200, 5, 0]);
+    await untilNothingRuns();
+  });
+
+  it('sends and compiles only what changed, and lets no deleted header linger', async () => {
+    const project = new TestProject({
+      'warpbench.json': { version: 1, includeDirs: ['first', '../second'] },
+      'main.c': '#include <value.h>\nint other(void);\nint main(void) { return VALUE + other(); }',
+      'other.c': 'int other(void) { return 10; }',
+      'first/value.h': '#define VALUE 1',
+      '../second/value.h': '#define VALUE 2',
+    });
+    expect((await run(project)).status).toBe(11);
+    const inodeOf = (name: string) => fs.statSync(far.copyOf(project.path(name))).ino;
+    const before = inodeOf('other.c');
+    expect((await build(project)).rebuilt).toEqual([]);
+    project.write({ 'first/value.h': '#define VALUE 3' });
+    expect((await build(project)).why).toMatchObject({ 'main.c': { reason: 'value.h changed' } });
+    expect([(await run(project)).status, inodeOf('other.c')]).toEqual([13, before]);
+
+    const theirs = far.copyOf(project.path('first/value.h')).replace(/value\.h$/, 'notes.txt');
+    fs.writeFileSync(theirs, 'not sent by Warpbench');
+    fs.rmSync(project.path('first/value.h'));
+    expect([(await run(project)).status, fs.existsSync(theirs)]).toEqual([12, true]);
+
+    fs.writeFileSync(far.copyOf(project.path('other.c')), 'changed on the far side');
+    fs.rmSync((await build(project)).output?.replace('box:/mnt', far.root) ?? '');
+    expect((await run(project)).status).toBe(12);
+  });
+
+  it.skipIf(!hasNvcc)("gives nvcc's errors and kernel facts with local paths", async () => {
+    const project = new TestProject({ 'main.cu': SHOW, 'tint.h': '#define RED 1\nint broken = missing;' });
+    const errors = (await build(project, 'box')).diagnostics.filter(({ severity }) => severity === 'error');
+    expect(errors).toMatchObject([{ file: project.path('tint.h'), line: 2 }]);
+    project.write({ 'tint.h': '#define RED 1' });
+    const { kernels, device } = await build(project, 'box');
+    expect(device).toMatchObject({ kind: 'gpu', host: 'box' });
+    expect(kernels).toMatchObject([{ name: 'paint', file: project.path('main.cu'), line: 3 }]);
+    expect((await build(project, 'box')).rebuilt).toEqual([]);
+  });
+
+  it('builds referenced libraries there, and runs the commands after a build beside its output', async () => {
+    const project = new TestProject({
+      'warpbench.json': {
+        version: 1,
+        references: ['../shared', '../static'],
+        build: { after: ['test -x $(TargetPath)'] },
+      },
+      'main.c': '#include "six.h"\nint seven(void);\nint main(void) { return six() * seven(); }',
+      '../shared/warpbench.json': { version: 1, kind: 'sharedLibrary' },
+      '../shared/six.h': 'int six(void);',
+      '../shared/six.c': 'int six(void) { return 6; }',
+      '../static/warpbench.json': { version: 1, kind: 'staticLibrary' },
+      '../static/seven.c': 'int seven(void) { return 7; }',
+    });
+    expect((await run(project)).status).toBe(42);
+    const { stderr } = await cli(project, ['build', '../shared', '--device', 'box:cpu']);
+    expect(stderr).toContain('Exports: six');
+    project.write({ '../static/seven.c': 'int seven(void) { return 8; }' });
+    expect((await run(project)).status).toBe(48);
+  });
+
+  it('passes on arguments, input, both outputs and the way the program ended', async () => {
+    const project = new TestProject({
+      'main.c': `#include <stdio.h>
+        int main(int count, char **words) {
+          if (count == 1) return *(volatile int *)0;
+          for (int letter; (letter = getchar()) != EOF;) putchar(letter);
+          for (int index = 1; index < count; index++) fprintf(stderr, "[%s]", words[index]);
+          return 7;
+        }`,
+    });
+    const [words, input] = [['$HOME; `id`', "it's", '', '!x\ny'], 'ünï\r\n\0'.repeat(1_500_000)];
+    const { status, stdout, stderr } = await run(project, ['--', ...words], input);
+    expect([status, stdout === input]).toEqual([7, true]);
+    expect(stderr).toContain(words.map((word) => `[${word}]`).join(''));
+    expect(await run(project)).toMatchObject({ status: 139, stderr: expect.stringContaining('crashed (SIGSEGV)') });
+  });
+
+  it('sends the files that a program names and no others, and never overwrites newer work', async () => {
+    const project = new TestProject({
+      'main.c': `#include <stdio.h>
+        static void append(const char *to, const char *from) {
+          char text[9] = "";
+          fgets(text, 9, fopen(from, "r"));
+          fputs(text, fopen(to, "a"));
+        }
+        int main(int count, char **words) {
+          char name[] = "xnnamed.txt";
+          name[0] = 'u';
+          append("out/log.txt", "../data/in.txt");
+          append("edited.txt", words[1]);
+          append(name, words[1]);
+          append("new.txt", words[1]);
+          puts("Private"), fflush(stdout), getchar();
+        }`,
+      '../data/in.txt': 'in',
+      'given.txt': 'given',
+      'out/log.txt': 'old ',
+      'edited.txt': '',
+      'unnamed.txt': 'mine',
+      'Private/diary.txt': 'secret',
+    });
+    const running = far.startCli(project.folder, ['run', '.', '--device', 'box:cpu', '--', 'given.txt']);
+    await running.printed('Private');
+    project.write({ 'edited.txt': 'newer' });
+    running.child.stdin.end('\n');
+    expect(await running.ended).toMatchObject({
+      status: 0,
+      output: expect.stringContaining('saved as edited.box.txt'),
+    });
+    const names = ['out/log.txt', 'new.txt', 'edited.txt', 'edited.box.txt', 'unnamed.txt', 'unnamed.box.txt'];
+    expect(names.map((name) => project.read(name))).toEqual(['old in', 'given', 'newer', 'given', 'mine', 'given']);
+    expect(far.copyOf(project.path('Private/diary.txt'))).toBe('');
+  });
+
+  it.skipIf(!hasProgram('script'))('gives a program a terminal, through which Ctrl+C reaches it', async () => {
+    const project = new TestProject({
+      'main.c':
+        '#include <stdio.h>\nint main() { puts("Number?"); for (int n; scanf("%d", &n);) printf("=%d\\n", n * n); }',
+    });
+    const running = far.startCli(project.folder, ['run', '.', '--device', 'box:cpu'], inTerminal);
+    await running.printed('Number?');
+    running.child.stdin.write('12\r');
+    await running.printed('=144');
+    running.child.stdin.write('\x03');
+    expect((await running.ended).status).toBe(130);
+    await untilNothingRuns();
+  });
+
+  it.for(['SIGTERM', 'SIGKILL', 'a dropped connection'] as const)(
+    'ends the program and its children after %s',
+    async (cause) => {
+      const project = new TestProject({ 'main.c': WAITS });
+      const running = far.startCli(project.folder, ['run', '.', '--device', 'box:cpu']);
+      await running.printed('waiting');
+      expect(far.processes().some((line) => line.includes('/bin/main'))).toBe(true);
+      if (cause === 'a dropped connection') far.dropConnections();
+      else running.child.kill(cause);
+      const { status, output } = await running.ended;
+      expect(status).toBe({ SIGTERM: 143, SIGKILL: null, 'a dropped connection': 255 }[cause]);
+      expect(output.includes('The connection to box was lost')).toBe(status === 255);
+      await untilNothingRuns();
+    },
+  );
+
+  it.for(['cancelled', 'cut off'])('ends the compilers of a build that is %s', async (cause) => {
+    const project = new TestProject({ 'main.c': '#include "/mnt/endless"' });
+    if (!fs.existsSync(far.path('endless'))) execFileSync('mkfifo', [far.path('endless')]);
+    const running = far.startCli(project.folder, ['build', '.', '--device', 'box:cpu']);
+    await until(
+      () => far.processes().some((line) => line.includes('/cc1 ')),
+      () => 'No compiler started.',
+    );
+    if (cause === 'cancelled') running.child.kill('SIGINT');
+    else far.dropConnections();
+    const [status, text] = cause === 'cancelled' ? [130, 'Cancelled.'] : [1, 'The connection to box was lost'];
+    expect(await running.ended).toMatchObject({ status, output: expect.stringContaining(text) });
+    await untilNothingRuns();
+    project.write({ 'main.c': 'int main() { return 5; }' });
+    expect((await run(project)).status).toBe(5);
+  });
+
+  it('runs the Lab, the tuner and the tracer there', async () => {
+    const launch = { grid: [1], block: [8], arguments: { pixels: { shape: [8, 1], show: true } } };
+    const project = new TestProject({
+      'warpbench.json': { version: 1, launches: { paint: launch } },
+      'main.cu': SHOW.replace('  printf', '  cudaFree(pixels + 1);\n  printf'),
+      'tint.h': '#define RED 9',
+    });
+    const options = ['.', '--device', 'box', '--json'];
+    expect((await cli(project, ['lab', ...options, '--frames', 'frames'])).status).toBe(0);
+    expect(project.frame().at(5, 0).slice(0, 3)).toEqual([9, 5, 0]);
+    const { trials } = JSON.parse(
+      (await cli(project, ['tune', ...options, '--blocks', '8,2048'])).stdout,
+    ) as TuneResult;
+    expect(trials.map(({ status }) => status)).toEqual(['ok', 'skipped']);
+    const trace = JSON.parse((await cli(project, ['trace', ...options])).stdout) as BuildResult;
+    expect(trace.diagnostics).toMatchObject([{ file: project.path('main.cu'), line: 9 }]);
+    await untilNothingRuns();
+  });
+
+  it.for([
+    ['unknown', 'remote-key-unknown'],
+    ['changed', 'remote-key-changed'],
+    ['stranger', 'remote-password'],
+    ['gone', 'remote-unreachable'],
+    ['bxo', 'usage'],
+    ['-oProxyCommand=id', 'usage'],
+  ])('explains why %s cannot be used', async ([host, code]) => {
+    const { stdout } = await cli(new TestProject({ 'main.c': '' }), ['build', '.', `--device=${host}`, '--json']);
+    expect(JSON.parse(stdout)).toMatchObject({ ok: false, diagnostics: [{ code }] });
+  });
+
+  it.skipIf(!hasProgram('script'))('lets ssh ask about a new key on a terminal, and then needs none', async () => {
+    const running = far.startCli('/', ['remote', 'check', 'unknown'], inTerminal);
+    await running.printed('Are you sure you want to continue connecting');
+    running.child.stdin.write('yes\r');
+    expect(await running.ended).toMatchObject({ status: 0, output: expect.stringContaining('unknown is ready.') });
+    expect((await far.startCli('/', ['remote', 'disconnect', 'unknown']).ended).output).toContain('Closed');
+  });
+
+  it('goes through a jump host, obeys its settings, and cleans only its own folder', async () => {
+    const project = new TestProject();
+    writeNvidiaSmi(far.path('module'), { name: 'Far GPU', capability: '9.0', driver: '580.1', cuda: '13.0' });
+    const check = async (settings: object) => {
+      far.configure({ behind: settings });
+      return JSON.parse((await cli(project, ['remote', 'check', 'behind', '--json'])).stdout) as unknown;
+    };
+    far.write({ 'taken/warpbench-remote/theirs.txt': '', 'scratch/theirs.txt': '' });
+    expect(await check({ setup: 'false' })).toMatchObject({ diagnostics: [{ code: 'remote-setup' }] });
+    expect(await check({ folder: '/mnt/taken' })).toMatchObject({ diagnostics: [{ code: 'remote-folder' }] });
+    expect(await check({ folder: '/mnt/scratch', setup: 'echo loading; PATH=/mnt/module:$PATH' })).toMatchObject({
+      gpus: ['Far GPU (sm_90)'],
+      folder: expect.stringContaining('/mnt/scratch/warpbench-remote/'),
+    });
+    expect((await cli(project, ['remote', 'clean', 'behind'])).status).toBe(0);
+    expect(fs.readdirSync(far.path('scratch'))).toEqual(['theirs.txt']);
+  });
+});

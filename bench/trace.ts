@@ -43,11 +43,6 @@ async function measureOnce(command: RunCommand, launches: number): Promise<Recor
   const [trace, readMs] = await timed(() => inspector.read(site, 0));
   if (trace.launches.count !== launches + 1 || trace.diagnostics.length > 0) throw new Error('The trace is not whole.');
   const [, exportMs] = await timed(() => saveChromeTrace(trace, path.join(site.folder, 'trace.json')));
-  const report = path.join(site.folder, 'report');
-  const options = ['profile', '--trace=cuda', '--sample=none', '--cpuctxsw=none', `--output=${report}`];
-  const rival =
-    nsys && device?.kind === 'gpu' && execute({ program: nsys, args: [...options, command.program, ...command.args] });
-  const hasReport = existsSync(`${report}.nsys-rep`);
   await site.close();
   return {
     events: countEvents(trace),
@@ -57,11 +52,17 @@ async function measureOnce(command: RunCommand, launches: number): Promise<Recor
     'reading (ms)': readMs,
     'start to trace (ms)': traced.wholeMs + readMs,
     'export (ms)': exportMs,
-    ...(rival && {
-      'launches, nsys (ms)': rival.launchesMs,
-      [`nsys, start to ${hasReport ? 'report' : 'exit without a report'} (ms)`]: rival.wholeMs,
-    }),
   };
+}
+
+async function measureNsys(program: string, command: Command): Promise<void> {
+  const site = await openSite(runnable);
+  const report = path.join(site.folder, 'report');
+  const options = ['profile', '--trace=cuda', '--sample=none', '--cpuctxsw=none', `--output=${report}`];
+  const { launchesMs, wholeMs } = execute({ program, args: [...options, command.program, ...command.args] });
+  const ending = existsSync(`${report}.nsys-rep`) ? 'report' : 'exit without a report';
+  console.log(`  nsys, one run: launches ${launchesMs.toFixed(1)} ms, start to ${ending} ${wholeMs.toFixed(0)} ms`);
+  await site.close();
 }
 
 async function measure(title: string, launches: number, steps: number, waits: boolean): Promise<void> {
@@ -71,6 +72,7 @@ async function measure(title: string, launches: number, steps: number, waits: bo
   console.log(`\n${title}`);
   for (const name of Object.keys(runs[0] ?? {}))
     console.log(`  ${name}: ${Number(median(runs.map((one) => one[name] ?? NaN)).toFixed(1))}`);
+  if (nsys && runnable.device.kind === 'gpu') await measureNsys(nsys, command);
 }
 
 console.log(`${describeMachine()}, ${device.name}. Medians of ${RUNS} runs.`);

@@ -47,10 +47,9 @@ export function expectEverything(trace: Trace): void {
       [4, 'fill', '2,1,1', 0, 1, 'graph'],
       [4, 'scale', '1,1,1', 272, 1, 'graph'],
     ]);
-  expect.soft(kernels.map(({ launches: count, block }) => [count, block.join()]).sort()).toEqual([
-    [2, '64,1,1'],
-    [3, '64,1,1'],
-  ]);
+  expect
+    .soft(kernels.map(({ launches: count, block }) => `${count} of ${block.join()}`).sort())
+    .toEqual(['2 of 64,1,1', '3 of 64,1,1']);
   expect
     .soft(
       rows(transfers, (row) => [

@@ -37,6 +37,24 @@ describe.for(BUILD_DEVICES)('an ordinary run on the $device', ({ device, builds,
   });
 });
 
+test.skipIf(!hasNvcc).for(['sharedLibrary', 'staticLibrary'])(
+  'a relocatable %s reports its own launches',
+  async (kind) => {
+    const project = new TestProject(
+      {
+        'library/launch.cu': SOURCE.replace('int main(', 'void launch('),
+        'library/warpbench.json': { kind, cuda: { relocatable: true } },
+        'main.cpp': 'void launch(int, char **);\nint main() { launch(1, nullptr); }',
+        'warpbench.json': { sources: ['main.cpp'], references: ['library'] },
+      },
+      'plain',
+    );
+    const { output } = await project.build({ device: 'gpu' });
+    const found = parseLog((await run(output, [])).stderr);
+    expect(found).toMatchObject([{ file: project.path('library/launch.cu'), code: 'unchecked-launch' }]);
+  },
+);
+
 test.skipIf(!hasCupti)('tracing a GPU builds the tracer and compiles no source again', async () => {
   const project = new TestProject({ 'main.cu': SOURCE });
   expect((await project.build({ device: 'gpu' })).run?.environment).toEqual({});

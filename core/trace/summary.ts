@@ -44,7 +44,7 @@ export function summarize(trace: Trace) {
     durationNs,
     events: countEvents(trace),
     devices,
-    kernels: trace.kernels.map(({ longest: _, ...kernel }) => kernel),
+    kernels: trace.kernels.map((kernel) => ({ ...kernel, longest: trace.launches.number[kernel.longest] ?? 0 })),
     transfers: totalsBy(transfers, transfers.kind, TRANSFER_KINDS, transfers.bytes).map(
       ({ name, amount, ...total }) => ({ kind: name, ...total, bytes: amount }),
     ),

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { NO_ROW, type SnapshotRequest } from '../../protocol/trace-model';
+import { NO_ROW, placeOfCall, type SnapshotRequest } from '../../protocol/trace-model';
 import { inspect, toolchain } from '../../testing/cpu-program';
 import { fixturePath, TestProject } from '../../testing/project';
 import { DEVICES } from '../../testing/tools';
@@ -67,6 +67,7 @@ describe.for(DEVICES)('on the $device', ({ device, usable }) => {
         // On a GPU a static destructor is too late to call CUDA.
         const late = device === 'gpu' && status !== null ? [['warning', 'at exit']] : [];
         expect(report.diagnostics.map((found) => [found.severity, commentAt('endings', found)])).toEqual(late);
+        if (status !== null) expect(commentAt('endings', placeOfCall(report, report.calls.count - 1))).toBe('at exit');
         if (ending === 'reset') expect(report.allocations.freeCall[0]).not.toBe(NO_ROW);
       },
     );

@@ -130,8 +130,9 @@ export function gpuPlanner(context: PlanContext, toolkit: Toolkit): DevicePlanne
     const links = Object.keys(deviceLibraryLinks(settings));
     const names = settings['link.libraries'].filter((library) => !isLibraryFile(library) && /^[\w.+-]+$/.test(library));
     const user = splitUserFlags(flagsFor('deviceLink', settings), 'link.deviceFlags');
-    const runtime = msvc ? flagsFor('msvc', settings, ['host.runtime']) : [];
-    const forwarded = forwardToHost([...runtime, ...user.host], `${output}.rsp`, msvc ? 'msvc' : 'gcc');
+    const position = settings.kind === 'executable' ? [] : ['-fPIC'];
+    const code = msvc ? flagsFor('msvc', settings, ['host.runtime']) : position;
+    const forwarded = forwardToHost([...code, ...user.host], `${output}.rsp`, msvc ? 'msvc' : 'gcc');
     const args = [
       ...hostChoice,
       ...new Set(options),

@@ -3,6 +3,7 @@
  * they are read, zoomed, panned, sorted, filtered and exported. The export is then opened and zoomed in the same
  * Chromium's chrome://tracing. Run "npm run build && npx tsx bench/timeline.ts".
  */
+import { statSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { Sandbox, type App } from '../e2e/fixture';
 import { provideElectron } from '../scripts/electron-binary';
@@ -94,8 +95,12 @@ async function openChromeTracing({ electron }: App, file: string): Promise<Evalu
   const window = await electron.evaluateHandle(async ({ BrowserWindow }, path) => {
     const opened = new BrowserWindow(BrowserWindow.getAllWindows()[0]?.getBounds());
     await opened.loadURL('chrome://tracing');
-    const text = process.getBuiltinModule('node:fs').readFileSync(path, 'utf8');
-    await opened.webContents.executeJavaScript(`void (window.text = ${JSON.stringify(text)})`);
+    const parts = process
+      .getBuiltinModule('node:fs')
+      .createReadStream(path, { encoding: 'utf8', highWaterMark: 2 ** 22 });
+    for await (const part of parts)
+      await opened.webContents.executeJavaScript(`void (window.parts ??= []).push(${JSON.stringify(part)})`);
+    await opened.webContents.executeJavaScript(`void (window.text = parts.splice(0).join(''))`);
     return opened;
   }, file);
   return (script) => window.evaluate(({ webContents }, own) => webContents.executeJavaScript(own), script);
@@ -137,7 +142,8 @@ async function measure(sandbox: Sandbox): Promise<number> {
     'chrome://tracing: read': () => other(OPEN_IN_CHROME),
     'chrome://tracing: zoom': () => other(ZOOM_IN_CHROME),
   });
-  console.log(`${events} events; ${describeMachine()}, load average ${loadavg()[0]}`);
+  const size = Math.round(statSync(sandbox.path('trace.json')).size / 1e6);
+  console.log(`${events} events, ${size} MB of JSON; ${describeMachine()}, load average ${loadavg()[0]}`);
   return rows.some((row) => (row['worst frame ms'] ?? 0) > STALL_MS) ? 1 : 0;
 }
 

@@ -44,14 +44,19 @@ export interface TraceOutline {
 const momentSchema = z.object({ id: z.int(), allocation: z.int().min(0), launch: z.int().min(0) });
 export type Moment = z.infer<typeof momentSchema>;
 
+export const isSameMoment = (a: Moment, b?: Moment): boolean =>
+  a.id === b?.id && a.allocation === b.allocation && a.launch === b.launch;
+
 export const traceRequests = {
   /** As `build.start`. The trace comes as an event once the program has ended or been stopped. */
   'trace.start': request(selectionSchema).returns<BuildResult | null>(),
   'trace.readPart': request(z.object({ id: z.int(), parcel: z.int(), offset: z.int().min(0) })).returns<Uint8Array>(),
   /** Runs the traced program again, and `trace.captured` follows. */
   'trace.capture': request(momentSchema).returns<BuildResult | null>(),
-  /** Lays out what was captured last. */
-  'trace.readCapture': request(rawLayoutSchema).returns<Omit<DataArray, 'data'> & Parcel>(),
+  /** Only the last capture is kept. */
+  'trace.readCapture': request(momentSchema.extend({ layout: rawLayoutSchema })).returns<
+    Omit<DataArray, 'data'> & Parcel
+  >(),
   'trace.export': request(z.object({ id: z.int(), path: pathSchema })).returns(),
 };
 

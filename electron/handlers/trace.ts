@@ -14,7 +14,7 @@ export function traceHandlers({ workspace, projects, runner }: RunContext): Hand
   let lastId = 0;
   workspace.own(() => latest?.held.release());
 
-  function current(id = latest?.id) {
+  function current(id: number) {
     if (!latest || latest.id !== id) throw new UserError('no-trace', 'That trace is gone.', { fix: 'Trace again.' });
     return latest;
   }
@@ -48,7 +48,7 @@ export function traceHandlers({ workspace, projects, runner }: RunContext): Hand
       const announce = (isRunning: boolean) => workspace.send('trace.captured', { ...moment, isRunning });
       return runner.run(traced.selection, { inspector: await capturer(traced, moment, announce), onReport() {} });
     },
-    'trace.readCapture': (layout) => current().held.ask('layOut', [layout]),
+    'trace.readCapture': ({ layout, ...moment }) => current(moment.id).held.ask('layOut', [moment, layout]),
     'trace.export': async ({ id, path }) => current(id).held.ask('export', [await workspace.access.check(path)]),
   };
 }

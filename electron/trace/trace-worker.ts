@@ -5,7 +5,7 @@ import { saveChromeTrace } from '../../core/trace/chrome-trace';
 import { tracer, type TraceOptions } from '../../core/trace/tracer';
 import { UserError } from '../../core/user-error';
 import type { RawLayout } from '../../protocol/frame-files';
-import { columnLike, mapColumns, type Moment, type Parcel } from '../../protocol/trace';
+import { columnLike, isSameMoment, mapColumns, type Moment, type Parcel } from '../../protocol/trace';
 import type { SnapshotRequest, Trace } from '../../protocol/trace-model';
 import { capturedBytes, snapshotRequest } from './same-run';
 import { borrowSite, replyOf, type Loan } from './lent-site';
@@ -15,7 +15,7 @@ const PART_BYTES = 1024 ** 2;
 const parcels = new Map<number, Uint8Array>();
 let lastParcel = 0;
 let trace: Trace | undefined;
-let captured: Uint8Array | undefined;
+let captured: (Moment & { bytes: Uint8Array }) | undefined;
 
 function offer({ buffer, byteOffset, byteLength }: ArrayBufferView): Parcel {
   parcels.set(++lastParcel, new Uint8Array(buffer, byteOffset, byteLength));
@@ -51,10 +51,11 @@ const jobs = {
   },
   requestFor: (moment: Moment): SnapshotRequest => snapshotRequest(held(trace), moment),
   async capture(loan: Loan, options: TraceOptions, status: number | null, moment: Moment) {
-    captured = capturedBytes(held(trace), moment, await readAt(loan, options, status));
+    captured = { ...moment, bytes: capturedBytes(held(trace), moment, await readAt(loan, options, status)) };
   },
-  layOut(layout: RawLayout) {
-    const { data, ...form } = decodeRaw(held(captured), layout);
+  layOut(moment: Moment, layout: RawLayout) {
+    const bytes = held(isSameMoment(moment, captured) ? captured?.bytes : undefined);
+    const { data, ...form } = decodeRaw(bytes, layout);
     return { ...form, ...offer(data) };
   },
   export: (file: string) => saveChromeTrace(held(trace), file),

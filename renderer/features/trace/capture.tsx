@@ -2,17 +2,21 @@
 import { bisectLeft, bisectRight } from 'd3-array';
 import { useState } from 'react';
 import { Dialog, Heading } from 'react-aria-components';
+import type { Frame } from '../../../protocol/frame';
 import { arrayToFrame } from '../../../protocol/frame-array';
 import type { RawLayout } from '../../../protocol/frame-files';
-import type { Moment } from '../../../protocol/trace';
+import { isSameMoment, type Moment } from '../../../protocol/trace';
 import { MAX_SNAPSHOT_BYTES, MEMORY_KINDS, NO_ROW, sizesAt } from '../../../protocol/trace-model';
 import { figure } from '../../../protocol/words';
 import { onEvent, request } from '../../ipc';
 import { showPanelTab } from '../../shell/layout';
 import { showModal } from '../../ui/modal';
 import { attempt } from '../../ui/notifications';
+import { PROGRAM } from '../viewer/program-frames';
 import { LayoutForm } from '../viewer/raw-layout-form';
 import { showFrame } from '../viewer/show';
+import { showStream, useViewer } from '../viewer/store';
+import { streamKey } from '../viewer/streams';
 import { nameOf, placeOf, rowIn, type Events } from './events';
 import { guessAllocationLayout } from './guess-layout';
 import { fetchParcel, runFor, TRACE_TAB } from './loading';
@@ -23,11 +27,13 @@ interface Choice {
   layout: RawLayout;
 }
 
+const SOURCE = 'Trace';
+
 /** By allocation, for the trace on show. */
 const layouts = new Map<number, RawLayout>();
 let lastLaunch = NO_ROW;
 let captured: Moment | undefined;
-let showCaptured: (() => Promise<void>) | undefined;
+let wanted: Moment | undefined;
 
 /** The rows of the first and the last launch that ran while the allocation lived. */
 function launchesDuring(
@@ -93,6 +99,15 @@ function Question({ events, allocation, initial, close }: QuestionProps) {
   );
 }
 
+/** The latest picture from the program that is as large as the allocation. */
+function pictureLike({ trace }: Events, allocation: number): Frame | undefined {
+  return useViewer
+    .getState()
+    .streams.filter(({ source }) => source === PROGRAM)
+    .map(({ shots }) => shots.at(-1)?.frame)
+    .findLast((frame) => frame?.data.length === trace.allocations.bytes[allocation]);
+}
+
 async function guess(events: Events, allocation: number, launch: number): Promise<RawLayout> {
   const { launches, allocations } = events.trace;
   const place = placeOf(events, events.first.allocations + allocation);
@@ -100,6 +115,7 @@ async function guess(events: Events, allocation: number, launch: number): Promis
   return guessAllocationLayout({
     bytes: Math.min(MAX_SNAPSHOT_BYTES, allocations.bytes[allocation] ?? 0),
     pitchBytes: allocations.pitchBytes[allocation] ?? 0,
+    picture: pictureLike(events, allocation),
     sourceLine: source?.text.split('\n')[(place?.line ?? 0) - 1] ?? '',
     launches: [
       { grid: sizesAt(launches.grid, launch), block: sizesAt(launches.block, launch) },
@@ -108,13 +124,20 @@ async function guess(events: Events, allocation: number, launch: number): Promis
   });
 }
 
-async function show({ events }: Shown, allocation: number, { launch, layout }: Choice): Promise<void> {
-  const array = await request('trace.readCapture', layout);
+async function show({ events }: Shown, moment: Moment): Promise<void> {
+  const { allocation, launch } = moment;
+  const layout = layouts.get(allocation);
+  if (!layout) return;
+  const array = await request('trace.readCapture', { ...moment, layout });
   const frame = arrayToFrame(
     { ...array, data: await fetchParcel(array) },
     nameOf(events, events.first.allocations + allocation),
   );
-  void showFrame(frame, { source: 'Trace', badge: `Launch ${figure(events.trace.launches.number[launch] ?? 0)}` });
+  const picture = pictureLike(events, allocation);
+  if (picture?.type === frame.type && picture.width === frame.width)
+    Object.assign(frame, { bottomUp: picture.bottomUp, opaque: picture.opaque });
+  void showFrame(frame, { source: SOURCE, badge: `Launch ${figure(events.trace.launches.number[launch] ?? 0)}` });
+  showStream(streamKey(SOURCE, frame.name));
 }
 
 export async function viewAllocation(shown: Shown, allocation: number): Promise<void> {
@@ -126,26 +149,28 @@ export async function viewAllocation(shown: Shown, allocation: number): Promise<
   if (!choice) return;
   layouts.set(allocation, choice.layout);
   lastLaunch = choice.launch;
-  showCaptured = () => show(shown, allocation, choice);
-  if (captured?.allocation === allocation && captured.launch === choice.launch) return showCaptured();
+  const moment = (wanted = { id, allocation, launch: choice.launch });
+  if (isSameMoment(moment, captured)) return show(shown, moment);
   captured = undefined;
-  await runFor('capture', () => request('trace.capture', { id, allocation, launch: choice.launch }));
+  await runFor('capture', () => request('trace.capture', moment));
 }
 
 export function trackCaptures(): void {
   useTrace.subscribe(({ shown, selected }, before) => {
     if (shown !== before.shown) {
       layouts.clear();
-      [lastLaunch, captured, showCaptured] = [NO_ROW, undefined, undefined];
+      [lastLaunch, captured, wanted] = [NO_ROW, undefined, undefined];
     }
     const launch = shown && selected !== before.selected ? rowIn(shown.events, 'launches', selected ?? NO_ROW) : NO_ROW;
     if (launch !== NO_ROW) lastLaunch = launch;
   });
   onEvent('trace.captured', ({ isRunning, ...moment }) => {
-    if (moment.id !== useTrace.getState().shown?.id) return;
+    const { shown, activity } = useTrace.getState();
     captured = moment;
-    attempt(() => showCaptured?.());
-    if (useTrace.getState().activity !== 'capture') return;
+    // A run that was ended by the next one still reports.
+    if (!shown || !isSameMoment(moment, wanted)) return;
+    attempt(() => show(shown, moment));
+    if (activity !== 'capture') return;
     showPanelTab(TRACE_TAB);
     if (isRunning) attempt(() => request('build.stop'));
   });

@@ -5,7 +5,17 @@ import { guessAllocationLayout, type Clues } from './guess-layout';
 const LIST: Clues = { bytes: 4096, pitchBytes: 0, sourceLine: '', launches: [{ grid: [4, 1, 1], block: [256, 1, 1] }] };
 const PICTURE: Clues = { ...LIST, launches: [...LIST.launches, { grid: [63, 38, 1], block: [16, 16, 1] }] };
 
+const picture = { name: '', width: 64, height: 16, channels: 4, type: 'u8', bottomUp: true, opaque: true } as const;
+
 test.for<[Clues, object]>([
+  [
+    { ...LIST, picture },
+    { type: 'u8', channels: 4, width: 64, height: 16 },
+  ],
+  [
+    { ...LIST, picture, sourceLine: 'sizeof(float)' },
+    { type: 'f32', channels: 1 },
+  ],
   [
     { ...LIST, sourceLine: 'cudaMalloc(&d, n * sizeof(int));' },
     { type: 'i32', width: 1024, height: 1 },

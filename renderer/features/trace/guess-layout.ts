@@ -1,5 +1,5 @@
 /** A first proposal for how an allocation is laid out. */
-import { elementBytes, type ElementType } from '../../../protocol/frame';
+import { elementBytes, type ElementType, type Frame } from '../../../protocol/frame';
 import type { RawLayout } from '../../../protocol/frame-files';
 import type { Sizes } from '../../../protocol/trace-model';
 import { guessLayout } from '../viewer/raw-layout';
@@ -16,6 +16,8 @@ export interface Clues {
   sourceLine: string;
   /** Those that may have worked on it, the likeliest first. */
   launches: LaunchSizes[];
+  /** One of the same size that the program showed. */
+  picture?: Omit<Frame, 'data'>;
 }
 
 type Pixel = Pick<RawLayout, 'type' | 'channels'>;
@@ -71,7 +73,7 @@ function coveredShape(pixels: number, { grid, block }: LaunchSizes): { width: nu
 }
 
 export function guessAllocationLayout(clues: Clues): RawLayout {
-  const { bytes, pitchBytes, sourceLine } = clues;
+  const { bytes, pitchBytes, sourceLine, picture } = clues;
   const planar = clues.launches.filter(({ grid, block }) => grid[1] * block[1] > 1);
   const plain = guessLayout('', bytes);
   const written = pixelIn(sourceLine);
@@ -81,6 +83,10 @@ export function guessAllocationLayout(clues: Clues): RawLayout {
     const across = planar.slice(0, 1).map(({ grid, block }) => grid[0] * block[0]);
     const width = Math.min(Math.floor(pitchBytes / pixelBytes(pixel)), ...across);
     return { ...plain, ...pixel, width, height: Math.floor(bytes / pitchBytes), pitchBytes };
+  }
+  if (picture && pitchBytes === 0 && (!named || named.type === picture.type)) {
+    const { width, height, depth = 1, channels, type } = picture;
+    return { ...plain, width, height, depth, channels, type };
   }
   for (const pixel of named ? [named] : USUAL_PIXELS) {
     const shape = planar.map((launch) => coveredShape(bytes / pixelBytes(pixel), launch)).find(Boolean);

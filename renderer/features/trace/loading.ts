@@ -82,9 +82,12 @@ async function load({ id, trace, columns }: TraceOutline): Promise<void> {
   }
 }
 
+let hasMadeRoom = false;
+
 export function showTrace(): void {
   const sizePixels = Math.max(useLayout.getState().panel.sizePixels, Math.round(innerHeight * PANEL_SHARE));
-  updateDock('panel', { sizePixels });
+  if (!hasMadeRoom) updateDock('panel', { sizePixels });
+  hasMadeRoom = true;
   showPanelTab(TRACE_TAB);
 }
 

@@ -103,18 +103,26 @@ function paintFailures(
 
 function paintSelection(surface: Surface, shown: Shown, view: Range, selected: number, scrollTop: number): void {
   const { context, token } = surface;
+  const { events, laneOf } = shown;
+  const topOf = (id: number) => RULER_HEIGHT + (laneOf[id] ?? 0) * LANE_HEIGHT - scrollTop;
   const outline = (id: number) => {
-    const { fromNs, toNs } = rangeOf(shown.events, id);
-    const [x, y] = [xOf(surface, view, fromNs), RULER_HEIGHT + (shown.laneOf[id] ?? 0) * LANE_HEIGHT - scrollTop];
-    context.strokeRect(x - 1, y + 1, Math.max(1, xOf(surface, view, toNs) - x) + 1, LANE_HEIGHT - 2);
-    return [x, y + LANE_HEIGHT / 2] as const;
+    const { fromNs, toNs } = rangeOf(events, id);
+    const x = xOf(surface, view, fromNs);
+    context.strokeRect(x - 1, topOf(id) + 1, Math.max(1, xOf(surface, view, toNs) - x) + 1, LANE_HEIGHT - 2);
+  };
+  const nearest = (id: number, other: number) => {
+    const { fromNs, toNs } = rangeOf(events, id);
+    return [xOf(surface, view, clamp(rangeOf(events, other).fromNs, fromNs, toNs)), topOf(id) + LANE_HEIGHT / 2].join();
   };
   context.strokeStyle = token('--text');
   context.lineWidth = 2;
-  const from = outline(selected);
+  outline(selected);
   context.lineWidth = 1;
   context.setLineDash([3, 2]);
-  for (const id of linksOf(shown.events, selected)) context.stroke(new Path2D(`M${from.join()}L${outline(id).join()}`));
+  for (const id of linksOf(events, selected)) {
+    outline(id);
+    context.stroke(new Path2D(`M${nearest(selected, id)}L${nearest(id, selected)}`));
+  }
   context.setLineDash([]);
 }
 

@@ -5,9 +5,9 @@ import { UserError } from '../../core/user-error';
 import type { Reply } from '../../protocol/bridge';
 import { describeFailure } from '../dispatch';
 
-type Method = Exclude<keyof Site, 'device' | 'folder'>;
+type Method = 'findTool' | 'launch' | 'collect' | 'localPath' | 'sitePath';
 
-export interface Loan extends Pick<Site, 'device' | 'folder'> {
+export interface Loan extends Pick<Site, 'device' | 'folder' | 'failure'> {
   port: MessagePort;
   /** Counts the answers. */
   answers: Int32Array;
@@ -36,10 +36,10 @@ export function lendSite(site: Site): Loan {
     Atomics.notify(answers, 0);
   }
   own.on('message', ([method, args]: [Method, unknown[]]) => void answer(method, args));
-  return { device: site.device, folder: site.folder, port, answers };
+  return { device: site.device, folder: site.folder, failure: site.failure, port, answers };
 }
 
-export function borrowSite({ device, folder, port, answers }: Loan): Site {
+export function borrowSite({ port, answers, ...facts }: Loan): Site {
   function ask<Name extends Method>(method: Name, args: Parameters<Site[Name]>): Awaited<ReturnType<Site[Name]>> {
     const before = Atomics.load(answers, 0);
     port.postMessage([method, args]);
@@ -47,8 +47,7 @@ export function borrowSite({ device, folder, port, answers }: Loan): Site {
     return valueOf(receiveMessageOnPort(port)?.message as Reply) as Awaited<ReturnType<Site[Name]>>;
   }
   return {
-    device,
-    folder,
+    ...facts,
     findTool: async (...args) => ask('findTool', args),
     launch: async (...args) => ask('launch', args),
     collect: async () => ask('collect', []),

@@ -14,7 +14,6 @@ int main() {
   cudaFree(data);
 }
 `;
-const FITTING = FILLS.replace('100', '128');
 
 test('Sanitize puts a finding on its line, where it stays until the next check', async ({ sandbox }) => {
   const app = await sandbox.launchWith({ 'main.cu': FILLS });
@@ -31,10 +30,10 @@ test('Sanitize puts a finding on its line, where it stays until the next check',
   await page.keyboard.press('Enter');
   await expect(problem).toContainText('main.cu:3');
 
-  await page.keyboard.press('ControlOrMeta+A');
-  await page.keyboard.insertText(FITTING);
-  await page.keyboard.press('ControlOrMeta+Alt+S');
-  await expect(page.getByRole('alert')).toContainText(
+  await app.openFile('main.cu:9');
+  await page.keyboard.type('// ');
+  await page.keyboard.press('Alt+Shift+F5');
+  await expect(page.locator('.notification')).toContainText(
     'Found no problems. Uninitialised reads were not checked.',
     BUILD_WAIT,
   );
@@ -42,7 +41,7 @@ test('Sanitize puts a finding on its line, where it stays until the next check',
 });
 
 test('Profile on the CPU device says why there are no counters, and times the chosen launch', async ({ sandbox }) => {
-  const app = await sandbox.launchWith({ 'main.cu': FITTING });
+  const app = await sandbox.launchWith({ 'main.cu': FILLS.replace('100', '128') });
   const { page } = app;
   await app.trust();
   await app.runCommand('Choose Device');

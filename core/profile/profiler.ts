@@ -19,12 +19,10 @@ export interface ProfileOptions extends ProfileChoice {
 }
 
 const SECTIONS = ['SpeedOfLight', 'SpeedOfLight_RooflineChart', 'LaunchStats', 'Occupancy', 'WarpStateStats'];
-const OPTIONS = [
-  // Locking the clocks would slow down everyone else on the GPU.
-  ...['--clock-control', 'none'],
-  ...SECTIONS.flatMap((section) => ['--section', section]),
-  ...['--page', 'raw', '--csv', '--print-units', 'base', '--disable-extra-suffixes'],
-];
+/** Locking the clocks would slow down everyone else on the GPU. */
+const FREE_CLOCKS = ['--clock-control', 'none'];
+const FORMAT = ['--page', 'raw', '--csv', '--print-units', 'base', '--disable-extra-suffixes'];
+const OPTIONS = [...FREE_CLOCKS, ...SECTIONS.flatMap((section) => ['--section', section]), ...FORMAT];
 
 type Note = Pick<Diagnostic, 'code' | 'message' | 'fix'>;
 

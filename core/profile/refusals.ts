@@ -51,7 +51,7 @@ const REFUSALS: [pattern: RegExp, fault: Fault][] = [
 const UNKNOWN: Fault = {
   code: 'profiler-failed',
   message: 'Nsight Compute measured nothing.',
-  fix: "What it printed, among the program's output, may say why.",
+  fix: 'Check the driver with the Doctor. In a terminal, "warpbench profile" shows all that Nsight Compute prints.',
 };
 
 export function explainRefusal(errors: string[]): Fault {

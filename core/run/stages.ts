@@ -39,9 +39,10 @@ export function endingEarly<Report>(
   async function watch(site: Site): Promise<void> {
     await setTimeout(POLL_MS, undefined, { ref: false });
     if (!goesOn()) return;
-    // The site may not answer while its job is queued, and `read` reports a lasting failure.
-    if (!(await inspector.hasEnough?.(site).catch(() => false))) void watch(site);
-    else if (goesOn()) stop();
+    // A site that does not answer is lost, which the run itself reports.
+    const hasEnough = await inspector.hasEnough?.(site).catch(() => undefined);
+    if (hasEnough === false) void watch(site);
+    else if (hasEnough && goesOn()) stop();
   }
   return {
     ...inspector,

@@ -13,7 +13,10 @@ export const underTool = (tool: string, options: string[], run: RunCommand, site
   ...run,
   program: tool,
   args: [
-    ...['--log-file', logPath(site).replaceAll('%', '%%'), '--target-processes', 'all'],
+    '--log-file',
+    logPath(site).replaceAll('%', '%%'),
+    '--target-processes',
+    'all',
     ...options,
     run.program,
     ...run.args,

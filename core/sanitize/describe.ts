@@ -45,7 +45,7 @@ function describeAddress(action: string, space: string, record: LogRecord): Word
   if (trouble.includes('misaligned')) return illegal('a pointer that is misaligned for its type');
   if (space === 'shared') return outside("outside the block's shared memory");
   if (space === 'local') return outside('outside a local array');
-  if (!/^is out of bounds/.test(trouble))
+  if (!trouble.startsWith('is out of bounds'))
     return { code: 'memory-error', message: `${action} at an address that ${trouble || 'is not valid'}` };
   if (BigInt(address) < NULL_PAGE_BYTES) return illegal('a null pointer');
   const offset = start === undefined ? REACH_BYTES : BigInt(address) - BigInt(start);

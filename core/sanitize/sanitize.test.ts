@@ -135,6 +135,18 @@ describe("compute-sanitizer's log", () => {
     });
   });
 
+  test('has a divergent barrier as the manual words it', () => {
+    const log = read('synccheck-mask.log').replaceAll('Invalid arguments', 'Divergent thread(s) in block');
+    expect(findingsIn(log).diagnostics).toMatchObject([{ line: lineOf('// mask'), code: 'barrier-deadlock' }]);
+  });
+
+  test('reads the same with the place before the function, as older toolkits have it', () => {
+    const older = read('memcheck-write.log')
+      .replace(/at (.*)\+(0x\w+) in (.*)/g, 'at $2 in $3:$1')
+      .replaceAll('Access to', 'Address');
+    expectOnly(findingsIn(older).diagnostics, '/project/faults.cu', WRITE);
+  });
+
   test("passes on an unknown kind of finding in the tool's words", () => {
     const log = read('memcheck-trap.log').replace('Trace/breakpoint trap', 'Stack overflow');
     expect(findingsIn(log).diagnostics[0]).toMatchObject({

@@ -22,7 +22,7 @@ export const profileFeature: Feature = {
     {
       id: 'profile.kernel',
       title: 'Profile Kernel at Cursor',
-      shortcut: 'Mod+Alt+P',
+      shortcut: 'Alt+Shift+F2',
       menu,
       run: () => withKernelAtCursor(profileKernel),
     },

@@ -40,7 +40,7 @@ export const sanitizeFeature: Feature = {
     });
   },
   commands: [
-    { id: 'sanitize.start', title: 'Sanitize', shortcut: 'Mod+Alt+S', menu, run: () => sanitize('memcheck') },
+    { id: 'sanitize.start', title: 'Sanitize', shortcut: 'Alt+Shift+F5', menu, run: () => sanitize('memcheck') },
     { id: 'sanitize.choose', title: 'Sanitize With…', menu, run: chooseCheck },
     { id: 'sanitize.clear', title: 'Clear Sanitizer Findings', menu, run: clearFindings },
   ],

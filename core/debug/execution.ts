@@ -65,6 +65,17 @@ export class Execution {
     return isOutcome(stop) ? stop : { reason: 'step' };
   }
 
+  /** A pause often falls between two threads of a kernel, where there is nothing to see. */
+  async leaveRuntime(pause: Halt): Promise<Outcome> {
+    const { frames } = await listStack(this.gdb);
+    const isInRuntime = frames.some(({ name }) => name.includes('warpbench::cpu::'));
+    if (!this.cpu?.isAttached || !isInRuntime || frames.some(({ isUsers }) => isUsers)) return pause;
+    this.settle();
+    const stop = await this.continueTo(['thread_start', 'launch_end']);
+    const outcome = stop.reason === 'thread_start' ? await this.enterThread() : isOutcome(stop) ? stop : pause;
+    return outcome.reason === 'step' ? pause : outcome;
+  }
+
   async step(kind: StepKind): Promise<Outcome> {
     const start = await listStack(this.gdb);
     // While the thread waits at a barrier the others run, and must not stop.
@@ -81,8 +92,7 @@ export class Execution {
       const entersLaunch = kind === 'into' && !start.inKernel && frames[0]?.file === LAUNCH_FILE;
       let stop = await this.go(await this.commandToward(target, kind), scope, entersLaunch ? ['thread_start'] : []);
       // A hook has cancelled the command. The host's frames are in sight again when the launch ends.
-      while (stop.reason === 'change')
-        stop = await this.go(CONTINUE, scope, [entersLaunch ? 'thread_start' : 'launch_end']);
+      if (stop.reason === 'change') stop = await this.continueTo([entersLaunch ? 'thread_start' : 'launch_end'], scope);
       if (isOutcome(stop)) return stop;
       if (stop.reason === 'thread_start') return this.enterThread();
       hasStepped = stop.reason === 'stepped';
@@ -107,10 +117,16 @@ export class Execution {
 
   /** Goes on to the next breakpoint, or else to the host's line after the launch. */
   private async leaveThread(): Promise<Outcome> {
-    let stop: Outcome | Progress = { reason: 'change' };
-    while (stop.reason === 'change') stop = await this.go(CONTINUE, {}, ['launch_end']);
+    const stop = await this.continueTo(['launch_end']);
     const outcome = isOutcome(stop) ? stop : await this.step('over');
     return outcome.reason === 'exit' ? outcome : { ...outcome, message: outcome.message ?? THREAD_ENDED };
+  }
+
+  private async continueTo(hooks: Hook[], scope: Scope = {}): Promise<Outcome | Progress> {
+    for (;;) {
+      const stop = await this.go(CONTINUE, scope, hooks);
+      if (stop.reason !== 'change') return stop;
+    }
   }
 
   private async go(first: string, scope: Scope, hooks: Hook[] = []): Promise<Outcome | Progress> {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { mutationsOf } from '../../testing/mutations';
 import { fixturePath } from '../../testing/project';
 import { fromDevicePath, toDevicePath } from './device-paths';
 import { fieldsOf, listOf, parseMiLine, quote } from './mi-parser';
@@ -62,11 +63,9 @@ const piece = fc.constantFrom(
 );
 
 test('no damage to a line makes it throw', () => {
-  const damaged = fc
-    .tuple(fc.constantFrom(...GDB, ...CUDA_GDB), fc.nat(), fc.nat(3), piece)
-    .map(([line, at, cut, put]) => line.slice(0, at % line.length) + put + line.slice((at % line.length) + cut));
+  const survives = (line: string) => stacksIn([line]).length < 2;
   fc.assert(
-    fc.property(damaged, (line) => stacksIn([line]).length < 2),
+    fc.property(mutationsOf([...GDB, ...CUDA_GDB]), (log) => log.split('\n').every(survives)),
     { seed: 8, numRuns: 3000 },
   );
 });

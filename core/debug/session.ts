@@ -170,10 +170,11 @@ export class DebugSession {
     const wasPaused = this.state.phase === 'paused';
     this.announce({ phase: 'running' });
     try {
-      const outcome = await run().catch((error: unknown): Halt => {
+      const reached = await run().catch((error: unknown): Halt => {
         if (!wasPaused) throw error;
         return { reason: 'pause', message: refusal(error) };
       });
+      const outcome = reached.reason === 'pause' ? await this.execution.leaveRuntime(reached) : reached;
       if (outcome.reason !== 'exit') return await this.show(outcome);
       // The program's terminal has gdb for its process, and shows its status.
       await this.gdb.type(`quit ${outcome.status}`);

@@ -25,8 +25,8 @@ export class Variables {
   async locals(inKernel: boolean): Promise<Variable[]> {
     const { variables } = await this.gdb.send('-stack-list-variables --no-values');
     const own = listOf(variables).map(({ name }) => textOf(name));
-    // gdb lists the innermost of several with one name first, and that is the one that the name means.
-    const names = new Set([...(inKernel ? BUILT_INS : []), ...own.filter((name) => !HIDDEN.test(name))]);
+    // gdb's own order is that of a hash table. Of several with one name, the name means the innermost.
+    const names = new Set([...(inKernel ? BUILT_INS : []), ...own.filter((name) => !HIDDEN.test(name)).sort()]);
     const all: Variable[] = [];
     for (const name of names) all.push(await this.evaluate(name));
     // With clang, the lambda that is a kernel's body has a `this`.
@@ -36,6 +36,9 @@ export class Variables {
   async evaluate(expression: string): Promise<Variable> {
     const created = await this.gdb.send(`-var-create - * ${quote(expression)}`).catch(refusal);
     if (typeof created !== 'string') this.roots.push(textOf(created.name));
+    // An array of unknown size, such as dynamic shared memory, has more to show as a pointer.
+    if (typeof created !== 'string' && created.value === '[0]')
+      return { ...(await this.evaluate(`&(${expression})[0]`)), name: expression };
     if (typeof created !== 'string' && (created.value || Number(created.numchild) > 0 || created.dynamic))
       return this.describe(expression, created, expression);
     // Only this command says what is wrong.
@@ -86,12 +89,8 @@ export class Variables {
   private async plainType(type: string, expression?: string): Promise<string> {
     if (!expression || !/^(const )?(warpbench::cpu::|__warpbench_|Parameter\b)/.test(type)) return type;
     const printed = await this.gdb.type(`ptype/mt ${expression}`).catch(refusal);
-    const [, whole] = /^type = (?:(?:struct|class|union|enum) )?([^]*)/.exec(printed) ?? [];
-    return (
-      whole
-        ?.replace(/( : [^{]*)? \{[^]*\}/, '')
-        .replace(/ ?&\s*$/, '')
-        .trim() ?? type
-    );
+    const [, whole = type] = /^type = (?:(?:struct|class|union|enum)\b)?([^]*)/.exec(printed) ?? [];
+    // A lambda's type has no name.
+    return whole.replace(/( : [^{]*)? \{[^]*\}| ?&\s*$/g, '').trim() || 'lambda';
   }
 }

@@ -117,7 +117,9 @@ export function wrapKernel(
       `::warpbench::cpu::launch<::warpbench::cpu::Schedule::${schedule}>(__warpbench_kernel, ` +
       `${phases ? '::warpbench::cpu::BothBodies(' : ''}[](${lambdaParameters(parameters, coordinates, () => false)}) -> void { ${greeting}${moveTo(start)}`,
   );
-  rewrite.append(body.last, ' }');
+  // A step can rest on the closing brace, where the last statement has been done and the variables are still there.
+  if (debugs) rewrite.prepend(body.last, '[[maybe_unused]] volatile bool __warpbench_ends = true; ');
+  rewrite.append(body.last, `${aside} }`);
   if (phases) {
     const leading = ['::warpbench::cpu::WholeBlock', ...coordinates.slice(1)];
     const received = lambdaParameters(parameters, leading, (own) => !phases.changedParameters.includes(own));
@@ -126,8 +128,5 @@ export function wrapKernel(
       `, ${lineMarker(end, ' 3')}[](${received}) -> void { ${phases.body} }${lineMarker(end)})`,
     );
   }
-  rewrite.append(
-    body.last,
-    `${aside}${parameters.map((own) => `, ${own.name}${own.dots}`).join('')}); }${moveTo(end)}`,
-  );
+  rewrite.append(body.last, `${parameters.map((own) => `, ${own.name}${own.dots}`).join('')}); }${moveTo(end)}`);
 }

@@ -37,7 +37,9 @@ function Position() {
   const focus = stop?.focus;
   const place = focus
     ? `Block ${formatCoordinates(focus.block)}, thread ${formatCoordinates(focus.thread)}`
-    : 'Host code';
+    : stop?.reason === 'fault'
+      ? 'The program has failed.'
+      : 'Host code';
   return (
     <div className="debug-position" role="status" aria-label="Position">
       <header>
@@ -54,9 +56,7 @@ function Position() {
       {phase === 'paused' && stop?.message && (
         <p className={stop.reason === 'fault' ? 'error-text' : 'muted'}>{stop.message}</p>
       )}
-      {stop?.frames.length === 0 && (
-        <p className="muted">The program is not in your code. Step or continue to get there.</p>
-      )}
+      {stop?.frames.length === 0 && <p className="muted">The program is not in your code. Press F5 to continue.</p>}
       {isEdited && <p className="muted">The program was built before your edits. Restart debugging to use them.</p>}
     </div>
   );
@@ -148,7 +148,7 @@ export function DebugView() {
         <input
           className="text-input"
           aria-label="Add a watch"
-          placeholder="Add an expression, such as *data@8"
+          placeholder="Add an expression"
           spellCheck={false}
           onKeyDown={({ key, currentTarget: input, nativeEvent }) => {
             if (key !== 'Enter' || nativeEvent.isComposing || !input.value.trim()) return;

@@ -7,6 +7,7 @@ import { hasNvcc } from '../../testing/tools';
 import { commentAt } from '../../testing/traces';
 import { parseLog } from '../diagnostics/parse-log';
 import { INJECTION_VARIABLE } from './build-steps';
+import { parseLevels } from './source-lines';
 
 const SOURCE = readFileSync(fixturePath('trace', 'unchecked', 'main.cu'), 'utf8');
 const hasCupti =
@@ -54,6 +55,14 @@ test.skipIf(!hasNvcc).for(['sharedLibrary', 'staticLibrary'])(
     expect(found).toMatchObject([{ file: project.path('library/launch.cu'), code: 'unchecked-launch' }]);
   },
 );
+
+test.skipIf(!hasNvcc)("an inline function's call is in the user's file, and not in nvcc's own", async () => {
+  const project = new TestProject({ 'main.cu': readFileSync(fixturePath('trace', 'endings', 'main.cu')) });
+  const { output } = await project.build({ device: 'gpu' });
+  const offset = /(\w+):.*<cudaFree>/.exec((await run('objdump', ['-d', output])).stdout)?.[1];
+  const [levels] = parseLevels((await run('addr2line', ['-aCfie', output, offset])).stdout).values();
+  expect(levels).toMatchObject([{ file: project.path('main.cu') }]);
+});
 
 test.skipIf(!hasCupti)('tracing a GPU builds the tracer and compiles no source again', async () => {
   const project = new TestProject({ 'main.cu': SOURCE });

@@ -79,6 +79,11 @@ describe.for(DEVICES)('on the $device', ({ device, usable }) => {
       expect(diagnostics).toMatchObject([{ code: 'trace-unfinished', message: expect.stringMatching(/^1 kernel /) }]);
     });
 
+    test("finds the line of a thread's last call", async () => {
+      const [first] = (await endings(['thread'])).report.diagnostics;
+      expect(commentAt('endings', first)).toBe('all that the thread does');
+    });
+
     test("puts a kernel's fault on the call that waited for it, and names the launch", async () => {
       const [first] = (await endings(['fault'])).report.diagnostics;
       expect(commentAt('endings', first)).toBe('the wait');

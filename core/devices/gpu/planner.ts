@@ -52,13 +52,22 @@ export function gpuPlanner(context: PlanContext, toolkit: Toolkit): DevicePlanne
     return [...gencodeFlags(resolveArchitectures(settings, toolkit, gpus)), ...own];
   }
 
+  /** Traces and failed launches get their lines from addr2line, which can take the wrong file from DWARF 5. */
+  function withReadableLines(unit: Unit): Unit {
+    const { settings } = unit;
+    if (context.toolchain.platform !== 'linux' || settings['host.debugInfo'] === 'none') return unit;
+    // Choosing the version also chooses the full level, so the level follows it.
+    const flags = ['-gdwarf-4', ...flagsFor('gcc', settings, ['host.debugInfo']), ...settings['host.extraFlags']];
+    return { ...unit, settings: { ...settings, 'host.debugInfo': 'none', 'host.extraFlags': flags } };
+  }
+
   /** nvcc's arguments for a unit with all its properties. `options` say how far to go. */
   function nvccArguments(unit: Unit, output: string, options: string[]) {
     const { settings } = unit;
     const user = splitUserFlags(settings['cuda.extraFlags'], 'cuda.extraFlags');
     // -G includes line information, and nvcc warns when given both.
     const keys = PROPERTY_KEYS.filter((key) => key !== 'cuda.lineInfo' || !settings['cuda.debugInfo']);
-    const hostOptions = [...hostFlags(context, unit, [], ['standard']), ...user.host];
+    const hostOptions = [...hostFlags(context, withReadableLines(unit), [], ['standard']), ...user.host];
     const { args, files } = forwardToHost(hostOptions, `${output}.rsp`, msvc ? 'msvc' : 'gcc');
     const own = flagsFor('nvcc', { ...settings, 'cuda.extraFlags': user.nvcc }, keys);
     return { args: [...hostChoice, ...options, ...own, ...args, '-x', 'cu', unit.staged], hostOptions, files };
@@ -176,7 +185,9 @@ export function gpuPlanner(context: PlanContext, toolkit: Toolkit): DevicePlanne
 
   return {
     compile: (unit) =>
-      unit.language === 'cuda' ? compileCuda(unit) : compileHostUnit(context, unit, toolkit.includeDirs),
+      unit.language === 'cuda'
+        ? compileCuda(unit)
+        : { ...compileHostUnit(context, withReadableLines(unit), toolkit.includeDirs), unit },
     inspect,
     deviceCode: (unit, target) =>
       nvccStep(unit, 'device-code', [target.startsWith('sm_') ? '-cubin' : '-ptx', `-arch=${target}`]),

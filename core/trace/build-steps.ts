@@ -95,5 +95,8 @@ export const NO_CUPTI = {
 
 export const lacksCupti = (log: string): boolean => /CUPTI is missing|-l:libcupti/.test(log);
 
-export const restateMissingCupti = (diagnostic: Diagnostic): Diagnostic =>
-  lacksCupti(diagnostic.message) ? { ...diagnostic, ...NO_CUPTI } : diagnostic;
+/** The compiler's message is about the tracer's own source, which is nothing to the user. */
+export function restateMissingCupti(diagnostic: Diagnostic, { units }: PlanContext): Diagnostic {
+  if (!lacksCupti(diagnostic.message)) return diagnostic;
+  return { file: units[0]?.source ?? diagnostic.file, line: null, severity: 'error', ...NO_CUPTI };
+}

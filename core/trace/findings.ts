@@ -105,7 +105,7 @@ export function gapsIn(
     findings.push({
       code: 'trace-no-lines',
       message: 'The calls have no source lines.',
-      fix: 'Set "host.debugInfo" to lines, or build with -g, and install binutils for addr2line. A script\'s own lines are not traced.',
+      fix: 'Set "host.debugInfo" to lines, or give CMake -gdwarf-4, and install binutils for addr2line. A script\'s own lines are not traced.',
     });
   }
   return findings.map((finding) => ({ file: target, line: null, severity: 'warning', ...finding }));

@@ -218,6 +218,6 @@ export function gpuPlanner(context: PlanContext, toolkit: Toolkit): DevicePlanne
         inputs: [],
       };
     },
-    restate: restateMissingCupti,
+    restate: (diagnostic) => restateMissingCupti(diagnostic, context),
   };
 }

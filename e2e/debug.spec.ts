@@ -100,8 +100,11 @@ test('a breakpoint follows edits and a restart, and the program keeps its termin
   await app.page.keyboard.press('F5');
   await expect(app.terminal('program')).toContainText(/^Number\? 21\s*Twice that is 42\s*The program finished\./);
 
+  await app.openFile('paused-asks.cu:1');
+  await app.page.keyboard.insertText('// Edited.\n');
   await app.page.keyboard.press('F5');
   await expect(app.statusBar).toContainText('Debugging', BUILD_WAIT);
+  expect(fs.readFileSync(sandbox.path('paused-asks.cu'), 'utf8')).toMatch(/^\/\/ Edited/);
   await expect.poll(() => processesWith('bin/paused-asks')).not.toEqual([]);
   await app.electron.close();
   await expect.poll(() => processesWith('bin/paused-asks')).toEqual([]);

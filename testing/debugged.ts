@@ -5,6 +5,7 @@ import { build } from '../core/build/build';
 import { connect, debuggerCommand } from '../core/debug/launch';
 import { DebugSession } from '../core/debug/session';
 import { openSite, type Site } from '../core/run/site';
+import type { Toolchain } from '../core/toolchain/toolchain';
 import type { Breakpoint, DebugState, Stop } from '../protocol/debug';
 
 export type BreakpointAt = Pick<Breakpoint, 'file' | 'line'> & Partial<Breakpoint>;
@@ -34,8 +35,8 @@ export class Debugged {
   }
 
   /** Builds, and leaves `session.start` to the caller. */
-  static async open(target: string, device: string, args: string[] = []): Promise<Debugged> {
-    const result = await build({ target, device, configuration: 'Debug', watcher: 'debug' });
+  static async open(target: string, device: string, args: string[] = [], toolchain?: Toolchain): Promise<Debugged> {
+    const result = await build({ target, device, toolchain, configuration: 'Debug', watcher: 'debug' });
     if (!result.run || !result.device) throw new Error(JSON.stringify(result.diagnostics));
     const run = { ...result.run, args };
     const site = await openSite({ ...result, run, device: result.device });

@@ -18,6 +18,7 @@ export type Outcome = Halt | { reason: 'exit'; status: number };
 /** The command has done what it was asked, or a hook has cut it short. */
 type Progress = { reason: 'stepped' | 'finished' | Exclude<Hook, 'error'> };
 
+export const RUN = '-exec-run';
 const CONTINUE = '-exec-continue';
 export const THREAD_ENDED = 'The thread that you were stepping has ended.';
 /** The CPU runtime catches these in a kernel, and then says more than gdb can. */
@@ -131,18 +132,21 @@ export class Execution {
 
   private async go(first: string, scope: Scope, hooks: Hook[] = []): Promise<Outcome | Progress> {
     const { gdb } = this;
-    for (let command = first; ; command = CONTINUE) {
+    for (let command = first; ;) {
       const { wanted } = this.breakpoints;
       await this.breakpoints.apply(scope);
       await this.cpu?.stopAt([...hooks, 'error', ...(scope.alsoIf ? [] : (['change'] as const))]);
       const stopping = gdb.nextStop();
       gdb.takePrinted();
       await gdb.send(command);
-      this.isFree = command === CONTINUE || command === '-exec-run';
+      this.isFree = command === CONTINUE || command === RUN;
       if (this.wantsPause) await this.interrupt();
       else if (wanted !== this.breakpoints.wanted) await this.breakpointsChanged();
-      const stop = await this.interpret(await stopping.finally(() => (this.isFree = false)));
+      const fields = await stopping.finally(() => (this.isFree = false));
+      const stop = await this.interpret(fields);
       if (stop) return stop;
+      // An interruption that lost a race with the last stop arrives before a step has begun.
+      if (fields['signal-name'] !== 'SIGINT' || command === RUN) command = CONTINUE;
     }
   }
 

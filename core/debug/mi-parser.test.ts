@@ -38,6 +38,13 @@ test("leaves the runtime's and the toolkit's frames out of a stack", () => {
   expect(stacksIn(GDB).slice(0, 3)).toEqual([19, 28, 28].map((line) => `kernel /project/sum.cu:${line}`));
 });
 
+test.for(['/home/me/cuda-course/include/a.cuh', '/home/me/cuda/include/a.cuh', '/usr/src/app/a.cu'])(
+  "%s is the user's",
+  (file) => {
+    expect(readStack([{ file, line: '1' }]).frames[0]?.isUsers).toBe(true);
+  },
+);
+
 test('takes what is cut short or nested without end for plain text', () => {
   for (const line of ['^done,value="a', '^done,a={b="1"', '~"a\\', `^done,a=${'['.repeat(100_000)}`, 'total 3'])
     expect(parseMiLine(line)).toEqual({ kind: 'other', text: `${line}\n` });

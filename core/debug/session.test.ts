@@ -1,9 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { CudaThread, StepKind, Stop } from '../../protocol/debug';
+import { withClang } from '../../testing/cpu-program';
 import { Debugged, numbered, type BreakpointAt } from '../../testing/debugged';
 import { fixturePath, TestProject } from '../../testing/project';
 import { DEVICES, hasProgram } from '../../testing/tools';
+import { openSite } from '../run/site';
+import { debuggerCommand } from './launch';
 
 const FILE = fixturePath('debug', 'sum.cu');
 const LINES = readFileSync(FILE, 'utf8').split('\n');
@@ -164,5 +167,31 @@ describe.for(DEVICES)('on the $device', ({ device, usable }) => {
         expect(markOf(await stepping(other)('over'))).toBe('copy');
       });
     },
+  );
+});
+
+test.skipIf(!hasProgram('gdb') || !hasProgram('clang++'))("shows the same names in clang's code", async () => {
+  const program = await Debugged.open(FILE, 'cpu', [], withClang());
+  onTestFinished(() => program.close());
+  await program.start(at('barrier', { condition: 'i == 70' }));
+  const stop = await program.stopAfter((session) => session.step('into'));
+  expect(stop).toMatchObject({ frames: [{ ...at('load'), name: 'sum' }], focus: cudaThread(1, 6) });
+  const locals = await program.session.locals(0);
+  expect(
+    locals
+      .slice(4)
+      .map(({ name }) => name)
+      .join(),
+  ).toBe('cache,i,input,other,own,scale,totals');
+  expect(await program.valueOf('cache[63]')).toBe('254');
+});
+
+test.for(['cpu', 'gpu'] as const)('says what to install when the %s has no debugger', async (kind) => {
+  const run = { program: FILE, args: [], workingDirectory: fixturePath(), environment: {} };
+  const site = await openSite({ run, device: { kind, name: kind } });
+  onTestFinished(() => site.close());
+  const findTool = async (name: string) => (name.endsWith('gdb') ? undefined : name);
+  await expect(debuggerCommand(run, { ...site, findTool })).rejects.toThrow(
+    kind === 'cpu' ? /needs gdb/ : /needs cuda-gdb/,
   );
 });

@@ -11,7 +11,7 @@ import { UserError } from '../user-error';
 import { Breakpoints, CURSOR, type Scope } from './breakpoints';
 import { CpuLink } from './cpu-link';
 import { toDevicePath } from './device-paths';
-import { Execution, THREAD_ENDED, type Halt, type Outcome } from './execution';
+import { Execution, RUN, THREAD_ENDED, type Halt, type Outcome } from './execution';
 import { ENDED, refusal, type Gdb } from './gdb';
 import { configure, type Connection } from './launch';
 import { readPicture } from './memory';
@@ -59,7 +59,7 @@ export class DebugSession {
       });
       void this.gdb.closed.then(() => this.close());
       await this.cpu?.start();
-      return this.execution.run(await this.scopeFor(runTo), '-exec-run');
+      return this.execution.run(await this.scopeFor(runTo), RUN);
     });
   }
 
@@ -69,6 +69,7 @@ export class DebugSession {
   }
 
   async setBreakpoints(breakpoints: Breakpoint[]): Promise<void> {
+    if (isDeepStrictEqual(breakpoints, this.breakpoints.wanted)) return;
     this.breakpoints.wanted = breakpoints;
     if (this.state.phase === 'running') return this.execution.breakpointsChanged();
     await this.inTurn(() => (this.state.phase === 'paused' ? this.breakpoints.apply() : undefined));

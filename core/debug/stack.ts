@@ -25,15 +25,23 @@ export interface Stack {
 /** A stack that has overflowed has hundreds of thousands. */
 const MAX_FRAMES = 500;
 
-const LIBRARY =
-  /\/cpu-runtime\/|\/native-kernels\/(include|compat)\/|^\/usr\/(include|lib|src)\/|\/include\/(c\+\+|crt|cccl)\/|\/targets\/[^/]+\/include\/|\/cuda[^/]*\/(bin\/\.\.\/)?include\/|\/sysdeps\/|\.cudafe1\./;
+/** Warpbench's own code, the system's and the toolkit's. */
+const LIBRARIES = [
+  /\/cpu-runtime\/|\/native-kernels\/(include|compat)\//,
+  /^\/usr\/(include|lib)\/|\/include\/c\+\+\/|\/sysdeps\//,
+  /\/targets\/\w+-linux\/include\/|\/bin\/\.\.\/+include\/|^\/(usr\/local|opt)\/cuda[\d.-]*\/include\/|\.cudafe1\./,
+];
 
 /** `file` is as the compiler was told, so it is the editor's name even through a link. */
 export function readStack(listed: MiFields[]): Stack {
   const frames = listed.map((fields, level) => {
     const file = fromDevicePath([fields.file, fields.fullname].map(textOf).find((name) => name.startsWith('/')) ?? '');
     const [name, line] = [textOf(fields.func), Number(fields.line ?? 0)];
-    const isUsers = file !== '' && line > 0 && !LIBRARY.test(file) && !/^__(wrapper__)?device_stub_/.test(name);
+    const isUsers =
+      file !== '' &&
+      line > 0 &&
+      !LIBRARIES.some((library) => library.test(file)) &&
+      !/^__(wrapper__)?device_stub_/.test(name);
     return { level, depth: listed.length - level, name, file, line, isUsers };
   });
   // cuda-gdb has its own architecture borrow the name m68k.

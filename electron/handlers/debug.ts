@@ -16,7 +16,7 @@ export function debugHandlers({ workspace, runner }: RunContext): Handlers<typeo
   }
 
   function onState(state: DebugState): void {
-    if (state.phase === 'paused') for (const { file } of state.stop.frames) workspace.access.allowReading(file);
+    if (state.phase === 'paused') for (const { file } of state.stop.frames) workspace.access.allow(file);
     workspace.send('debug.state', state);
   }
 

@@ -40,7 +40,7 @@ async function rowsOf(variables: Variable[], unfolded: Unfolded, parent = '', de
 
 async function readRoots(watches?: string[]): Promise<Variable[]> {
   const level = currentLevel();
-  if (!watches) return useDebug.getState().frame?.level == null ? [] : request('debug.locals', { level });
+  if (!watches) return typeof useDebug.getState().frame?.level === 'number' ? request('debug.locals', { level }) : [];
   if (!isPaused()) return watches.map((name) => ({ name, value: '', type: '' }));
   return Promise.all(watches.map((expression) => request('debug.evaluate', { level, expression })));
 }

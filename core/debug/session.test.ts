@@ -108,6 +108,9 @@ describe.for(DEVICES)('on the $device', ({ device, usable }) => {
           const { data } = await program.session.picture(0, pointer, floats(128));
           expect(new Float32Array(data.slice().buffer)[200], pointer).toBe(200);
         }
+        expect(await program.valueOf('input[200] + host[1]')).toBe('201');
+        const { handle = '' } = await program.session.evaluate(0, 'input + 9');
+        expect((await program.session.children(handle, 0)).variables).toMatchObject([{ value: '9' }]);
         expect(await program.session.console(0, 'print scale.factor * 4')).toMatch(/= 8\n/);
         expect(await program.valueOf('sizeof("中 \\"\\n")')).toBe('7');
         expect(await program.session.evaluate(0, '1\n-gdb-exit')).toMatchObject({ failed: true });

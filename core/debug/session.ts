@@ -198,6 +198,7 @@ export class DebugSession {
       frames.push({ file: site.localPath(place.file), line: place.line, level: null, name: '' });
     await selectFrame(gdb, top?.level ?? 0);
     this.inKernel = stack.inKernel;
+    this.variables.isBesideGpu = !this.cpu && !stack.inKernel;
     const focus = stack.inKernel ? await readFocus(gdb) : undefined;
     this.execution.settle();
     this.announce({ phase: 'paused', stop: { reason, message, frames, focus } });

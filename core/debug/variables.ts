@@ -1,7 +1,7 @@
 /** Values, through gdb's variable objects. Everything is asked in the selected frame. */
 import { CHILDREN_PER_PAGE, type Children, type Variable } from '../../protocol/debug';
 import { refusal, type Gdb } from './gdb';
-import { listOf, quote, textOf, type MiFields } from './mi-parser';
+import { fieldsOf, listOf, quote, textOf, type MiFields } from './mi-parser';
 
 const BUILT_INS = ['threadIdx', 'blockIdx', 'blockDim', 'gridDim'];
 /** The rewriter's and the compilers' own. */
@@ -9,10 +9,15 @@ const HIDDEN = /^(__warpbench|__closure$|__for_|__range\d|__begin\d|__end\d|__PR
 /** A larger structure is left for the user to unfold. */
 const MAX_SUMMARY_BYTES = 64;
 
+/** A variable with its members, unless its address is being taken. */
+const NAMED = /(?<![\w.@$"]|->|(?:^|[(,])\s*&\s*)[A-Za-z_]\w*(?:(?:\.|->)\w+)*/g;
+
 /** gdb sorts a class's members under children that are not values. */
 const isAccessLabel = ({ exp, type }: MiFields) => !type && /^(public|protected|private)$/.test(textOf(exp));
 
 export class Variables {
+  /** Set while a program that uses the GPU is paused in host code. */
+  isBesideGpu = false;
   private readonly roots: string[] = [];
 
   constructor(private readonly gdb: Gdb) {}
@@ -34,15 +39,15 @@ export class Variables {
   }
 
   async evaluate(expression: string): Promise<Variable> {
-    const created = await this.gdb.send(`-var-create - * ${quote(expression)}`).catch(refusal);
-    if (typeof created !== 'string') this.roots.push(textOf(created.name));
+    const readable = this.isBesideGpu ? await this.withAddressSpaces(expression) : expression;
+    const created = await this.create(readable);
     // An array of unknown size, such as dynamic shared memory, has more to show as a pointer.
     if (typeof created !== 'string' && created.value === '[0]')
       return { ...(await this.evaluate(`&(${expression})[0]`)), name: expression };
     if (typeof created !== 'string' && (created.value || Number(created.numchild) > 0 || created.dynamic))
-      return this.describe(expression, created, expression);
+      return { ...(await this.describe(expression, created, readable)), expression };
     // Only this command says what is wrong.
-    const value = await this.gdb.evaluate(expression).catch(refusal);
+    const value = await this.gdb.evaluate(readable).catch(refusal);
     return { name: expression, value, type: '', failed: true };
   }
 
@@ -55,18 +60,55 @@ export class Variables {
     return { variables: (await Promise.all(groups)).flat(), hasMore: listed.has_more === '1' };
   }
 
+  /** A variable object, or why there is none. */
+  private async create(expression: string): Promise<MiFields | string> {
+    const created = await this.gdb.send(`-var-create - * ${quote(expression)}`).catch(refusal);
+    if (typeof created !== 'string') this.roots.push(textOf(created.name));
+    return created;
+  }
+
+  /** From host code, cuda-gdb reads zeros through a device pointer unless a cast says where it points. */
+  private async withAddressSpaces(expression: string): Promise<string> {
+    const casts = new Map<string, string>();
+    for (const [name] of expression.matchAll(NAMED)) casts.set(name, (await this.asDevicePointer(name)) ?? name);
+    return expression.replace(NAMED, (name) => casts.get(name) ?? name);
+  }
+
+  private async asDevicePointer(expression: string): Promise<string | undefined> {
+    const [, target] =
+      /^([^@*(]+\*) ?(const|restrict|__restrict__| )*$/.exec(textOf(fieldsOf(await this.create(expression)).type)) ??
+      [];
+    if (!target) return undefined;
+    const cast = `((@global ${target.replace(/\b(const|volatile) /g, '')})(${expression}))`;
+    // This fails for memory that the GPU does not have.
+    const isOnGpu = await this.gdb.evaluate(`*(@global char *)(${expression})`).then(
+      () => true,
+      (error: unknown) => !refusal(error),
+    );
+    return isOnGpu ? cast : undefined;
+  }
+
   private async allChildren(handle: string, first = 0): Promise<Variable[]> {
     const { variables, hasMore } = await this.children(handle, first);
     return hasMore ? [...variables, ...(await this.allChildren(handle, first + CHILDREN_PER_PAGE))] : variables;
   }
 
   private async describe(name: string, fields: MiFields, given?: string): Promise<Variable> {
+    const shownName = /^\d+$/.test(name) && !given ? `[${name}]` : name;
     const handle = Number(fields.numchild) > 0 || fields.dynamic ? textOf(fields.name) : undefined;
     const expression = given ?? (await this.expressionOf(textOf(fields.name)));
+    const cast =
+      this.isBesideGpu &&
+      !given &&
+      expression &&
+      textOf(fields.type).includes('*') &&
+      (await this.asDevicePointer(expression));
+    if (cast)
+      return { ...(await this.describe(name, fieldsOf(await this.create(cast)), cast)), name: shownName, expression };
     const type = await this.plainType(textOf(fields.type), expression);
     const isFolded = /^(@0x\w+: )?\{\.\.\.\}$/.test(textOf(fields.value)) && !fields.dynamic;
     const value = (isFolded && expression && (await this.summary(expression))) || textOf(fields.value);
-    return { name: /^\d+$/.test(name) && !given ? `[${name}]` : name, value, type, handle, expression };
+    return { name: shownName, value, type, handle, expression };
   }
 
   /** The children of a pretty printer have none. */

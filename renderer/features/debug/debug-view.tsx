@@ -43,7 +43,9 @@ function Position() {
   return (
     <div className="debug-position" role="status" aria-label="Position">
       <header>
-        <strong className="debug-when-paused">{stop ? place : 'The program is running.'}</strong>
+        <strong className="debug-when-paused">
+          {stop ? place.replace(/ (?=[\d(])/g, '\u00a0') : 'The program is running.'}
+        </strong>
         {focus && (
           <IconButton
             icon="arrow-swap"

@@ -11,20 +11,26 @@ import { UserError } from '../user-error';
 import { refusal, type Gdb } from './gdb';
 import { MEMORY_FILE } from './launch';
 
+/** For cuda-gdb. Until the program first uses the GPU it reads zeros there at any address, even one that is none. */
+export async function pointsToGpu(gdb: Gdb, pointer: string): Promise<boolean> {
+  const reads = async (address: string) =>
+    /^-?\d/.test(await gdb.evaluate(`*(@global char *)(${address})`).catch(refusal));
+  return (await reads(pointer)) && !(await reads('4096'));
+}
+
 /**
- * Expressions for the bytes, best first. cuda-gdb reads the GPU's memory only through a type that names its space:
+ * An expression for the bytes. cuda-gdb reads the GPU's memory only through a type that names its space:
  * by address alone it gives zeros, with no error. In a kernel a pointer's own type does that.
  */
-async function spellings(gdb: Gdb, site: Site, inKernel: boolean, pointer: string, bytes: number): Promise<string[]> {
+async function spellingOf(gdb: Gdb, site: Site, inKernel: boolean, pointer: string, bytes: number): Promise<string> {
   const plain = `*(char *)(${pointer})@${bytes}`;
-  if (site.device.kind === 'cpu') return [plain];
-  const global = `*(@global char *)(${pointer})@${bytes}`;
+  if (site.device.kind === 'cpu') return plain;
   const namesSpace = inKernel && (await gdb.type(`whatis ${pointer}`).catch(refusal)).includes('@');
-  if (!namesSpace) return [global, plain];
+  if (!namesSpace) return (await pointsToGpu(gdb, pointer)) ? `*(@global char *)(${pointer})@${bytes}` : plain;
   const size = Number(await gdb.evaluate(`sizeof(*(${pointer}))`).catch(refusal));
   // A parameter cannot be cast, and a `void *` has no elements.
   const address = /0x\w+/.exec(await gdb.evaluate(pointer).catch(refusal))?.[0];
-  return [size > 0 ? `*(${pointer})@${Math.ceil(bytes / size)}` : `*(@global char *)${address}@${bytes}`];
+  return size > 0 ? `*(${pointer})@${Math.ceil(bytes / size)}` : `*(@global char *)${address}@${bytes}`;
 }
 
 export async function readPicture(
@@ -39,12 +45,8 @@ export async function readPicture(
     throw new UserError('too-large', 'The debugger reads at most 256 MiB for a picture.', {
       fix: 'View a part of it.',
     });
-  let problem: string | undefined;
-  for (const spelling of await spellings(gdb, site, inKernel, pointer.replace(/\s+/g, ' '), bytes)) {
-    problem = await gdb.type(`dump binary value ${MEMORY_FILE.inGdb} ${spelling}`).then(() => undefined, refusal);
-    if (problem) continue;
-    const data = await readFile(path.join(await site.collect(), MEMORY_FILE.name));
-    return arrayToFrame(decodeRaw(data, layout), pointer);
-  }
-  throw new UserError('unreadable-memory', problem ?? '');
+  const spelling = await spellingOf(gdb, site, inKernel, pointer.replace(/\s+/g, ' '), bytes);
+  await gdb.type(`dump binary value ${MEMORY_FILE.inGdb} ${spelling}`);
+  const data = await readFile(path.join(await site.collect(), MEMORY_FILE.name));
+  return arrayToFrame(decodeRaw(data, layout), pointer);
 }

@@ -119,6 +119,13 @@ describe.for(DEVICES)('on the $device', ({ device, usable }) => {
         expect([await program.status, program.output]).toEqual([3, `total 128 [${argument}]\n`]);
       });
 
+      test('reads host memory before the program has used its device', async () => {
+        const program = await open();
+        await program.start(at('allocate'));
+        const { data } = await program.session.picture(0, 'host', floats(128));
+        expect(new Float32Array(data.slice().buffer)[200]).toBe(200);
+      });
+
       test.for([
         ['wild', 'wild', /Thread \(5, 0, 0\).* used|Illegal Address/],
         ['assert', 'assertion', /assert/i],

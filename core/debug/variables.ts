@@ -1,6 +1,7 @@
 /** Values, through gdb's variable objects. Everything is asked in the selected frame. */
 import { CHILDREN_PER_PAGE, type Children, type Variable } from '../../protocol/debug';
 import { refusal, type Gdb } from './gdb';
+import { pointsToGpu } from './memory';
 import { fieldsOf, listOf, quote, textOf, type MiFields } from './mi-parser';
 
 const BUILT_INS = ['threadIdx', 'blockIdx', 'blockDim', 'gridDim'];
@@ -78,14 +79,8 @@ export class Variables {
     const [, target] =
       /^([^@*(]+\*) ?(const|restrict|__restrict__| )*$/.exec(textOf(fieldsOf(await this.create(expression)).type)) ??
       [];
-    if (!target) return undefined;
-    const cast = `((@global ${target.replace(/\b(const|volatile) /g, '')})(${expression}))`;
-    // This fails for memory that the GPU does not have.
-    const isOnGpu = await this.gdb.evaluate(`*(@global char *)(${expression})`).then(
-      () => true,
-      (error: unknown) => !refusal(error),
-    );
-    return isOnGpu ? cast : undefined;
+    if (!target || !(await pointsToGpu(this.gdb, expression))) return undefined;
+    return `((@global ${target.replace(/\b(const|volatile) /g, '')})(${expression}))`;
   }
 
   private async allChildren(handle: string, first = 0): Promise<Variable[]> {

@@ -4,7 +4,8 @@ import { readCanvas } from './canvas';
 import { BUILD_WAIT, expect, test, type App } from './fixture';
 
 const PAINT = `__global__ void paint(uchar4 *pixels, int width, int red) {
-  pixels[blockIdx.x * width + threadIdx.x] = make_uchar4(red, 100, 0, 255);
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  pixels[y * width + x] = make_uchar4(red, 100, 0, 255);
 }
 `;
 const PROGRAM = `#include "../common/book.h"
@@ -13,7 +14,7 @@ ${PAINT}
 int red;
 uchar4 *pixels;
 void draw(CPUAnimBitmap *bitmap, int) {
-  paint<<<64, 64>>>(pixels, 64, red);
+  paint<<<dim3(1, 64), 64>>>(pixels, 64, red);
   cudaMemcpy(bitmap->get_ptr(), pixels, bitmap->image_size(), cudaMemcpyDeviceToHost);
 }
 int main() {
@@ -51,7 +52,7 @@ test.describe('over ssh', () => {
     await expect(app.editor).not.toContainText('missing');
     const startDrawing = async (red: number) => {
       await page.keyboard.press('F5');
-      await expect(app.statusBar).toContainText('Running on the CPU of box', BUILD_WAIT);
+      await expect(app.statusBar).toContainText('Running on box: CPU', BUILD_WAIT);
       await expect(app.terminal('program')).toHaveText(/^Red\?\s*$/);
       await app.terminal('program').click({ force: true });
       await page.keyboard.type(`${red}\n`);
@@ -74,7 +75,7 @@ test.describe('over ssh', () => {
 
   test('the Lab follows edits there, and finds its way back after a lost connection', async ({ sandbox }) => {
     far.configure({}, sandbox.config);
-    const app = await sandbox.launchWith({ 'k.cu': PAINT.replace('(red,', '(30,') });
+    const app = await sandbox.launchWith({ 'k.cu': PAINT.replace('y * width', '9000000') });
     const { page } = app;
     await app.trust();
     await app.select('Device', 'SSH: box');
@@ -82,18 +83,18 @@ test.describe('over ssh', () => {
       .locator('.codelens-decoration')
       .getByText(/Run\sin\sLab/)
       .click();
-    await expect(page.getByLabel('Kernel time')).toContainText('CPU time', BUILD_WAIT);
+    await expect(page.locator('.lab-problem').getByRole('button')).toHaveText('k.cu:3', BUILD_WAIT);
     far.dropConnections();
     await expect.poll(() => far.processes()).toEqual([]);
-    await app.openFile('k.cu:2');
+    await app.openFile('k.cu:3');
     await page.keyboard.press('Shift+End');
-    await page.keyboard.insertText('pixels[threadIdx.x] = make_uchar4(1, 2, 3, 255);');
-    await expect.poll(async () => (await readCanvas(app, [[0.0001, 0.0001]])).colors[0], BUILD_WAIT).toEqual([1, 2, 3]);
+    await page.keyboard.insertText('pixels[y * width + x] = make_uchar4(1, 2, 3, 255);');
+    await expect.poll(() => color(app), BUILD_WAIT).toEqual([1, 2, 3]);
     await app.button('Stop the Lab').click();
     await expect.poll(() => far.processes()).toEqual([]);
   });
 
-  test('ssh asks about a new key in the Build pane', async ({ sandbox }) => {
+  test('ssh asks about a new key in the Build pane, where a host is also cleaned and checked', async ({ sandbox }) => {
     far.configure({}, sandbox.config);
     const app = await sandbox.launchWith({ 'k.c': '#include <stdio.h>\nint main() { puts("far away"); }' });
     await app.trust();
@@ -103,6 +104,16 @@ test.describe('over ssh', () => {
     await app.terminal('build').click({ force: true });
     await app.page.keyboard.type('yes\n');
     await expect(app.terminal('program')).toContainText(/far away.*The program finished\./, BUILD_WAIT);
+
+    await app.runCommand('Clean Remote Machine');
+    await app.pick('unknown');
+    await app.page.getByRole('alertdialog').getByRole('button', { name: 'Delete' }).click();
+    await expect(app.terminal('build')).toContainText('Deleted /mnt/home/.cache/warpbench-remote on unknown.');
+    await app.runCommand('Check Remote Machine');
+    await app.pick('unknown');
+    await expect(app.terminal('build')).toContainText('unknown is ready.', BUILD_WAIT);
+    await app.runCommand('Remote Settings');
+    await expect(app.editor).toContainText('sshConfig');
   });
 });
 

@@ -8,6 +8,7 @@ import fs from 'node:fs';
 import { connect, createServer, type AddressInfo, type Server, type Socket } from 'node:net';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
+import { PassThrough, type Readable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { disconnect } from '../core/devices/remote/ssh';
 import { installedPath } from '../core/paths';
@@ -51,6 +52,8 @@ export class FarMachine {
   readonly config = this.path('config');
   readonly sshConfig = this.path('ssh_config');
   log = '';
+  /** Added to the connections to `box` that are made from now on. */
+  roundTripMs = 0;
   protected child?: ChildProcess;
   private readonly sockets = new Set<Socket>();
   private relay?: Server;
@@ -108,7 +111,8 @@ export class FarMachine {
     this.relay = createServer({ noDelay: true }, (near) => {
       const far = connect({ port, host: '127.0.0.1', noDelay: true });
       for (const socket of [near, far]) this.sockets.add(socket.on('error', () => {}));
-      near.pipe(far).pipe(near);
+      this.delayed(near).pipe(far);
+      this.delayed(far).pipe(near);
     });
     this.write({ changed_hosts: `far ${fs.readFileSync(this.path('other_key.pub'), 'utf8')}` });
     // ssh shares a connection among the names of one address and port, so those that must not share have none.
@@ -186,6 +190,14 @@ export class FarMachine {
     this.relay?.close();
     if (this.child?.kill(signal)) await once(this.child, 'exit');
     fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  private delayed(source: Socket): Readable {
+    const [late, delayMs] = [new PassThrough(), this.roundTripMs / 2];
+    if (delayMs === 0) return source;
+    source.on('data', (bytes: Buffer) => void setTimeout(delayMs).then(() => late.write(bytes)));
+    source.on('end', () => void setTimeout(delayMs).then(() => late.end()));
+    return late;
   }
 
   protected writeSshConfig(hosts: string): void {

@@ -89,8 +89,8 @@ export async function execute(steps: Step[], options: ExecuteOptions): Promise<O
   const records = new StepRecords(workDir, toolchain, session.stamps);
   const limit = pLimit(remote?.cores ?? availableParallelism());
   if (signal) setMaxListeners(0, signal);
-  await remote?.send(steps);
-  await remote?.look(steps.flatMap((step) => records.filesToJudge(step)));
+  const judged = new Map(remote ? steps.map((step) => [step, records.filesToJudge(step)]) : []);
+  await remote?.send(steps, [...judged.values()].flat());
 
   let shortcutsUnderWay = 0;
   async function tryShortcut(step: Step) {
@@ -112,8 +112,7 @@ export async function execute(steps: Step[], options: ExecuteOptions): Promise<O
       return { step, ok, log, ran: true, why: { reason, phases }, isRecorded };
     }
     const [, { ok, log }] = await Promise.all([remote?.clear(step), runActions(step, session, remote)]);
-    if (ok) await remote?.collect(step);
-    if (ok) await remote?.look(records.filesToRemember(step));
+    if (ok) await remote?.collect(step, judged.get(step) ?? [], () => records.filesToRemember(step));
     const isRecorded = ok && records.remember(step, log, startedMs);
     return { step, ok, log, ran: true, why: { reason, ...short }, isRecorded };
   }

@@ -13,7 +13,7 @@ export function chooseDevice(
   const { kind } = parseDeviceChoice(choice);
   const host = remote?.name;
   const cpu: Device = host
-    ? { kind: 'cpu', name: `the CPU of ${host}`, host }
+    ? { kind: 'cpu', name: `${host}: CPU`, host }
     : { kind: 'cpu', name: `CPU, ${availableParallelism()} threads` };
   if (kind === 'cpu') return cpu;
   const [gpu] = gpus;
@@ -29,4 +29,4 @@ export function chooseDevice(
   throw new UserError(toolkit ? 'no-gpu' : 'no-toolkit', `Cannot use the GPU: ${reason}.`, { fix });
 }
 
-export const gpuName = (model: string | undefined, host: string): string => `${model ?? 'a GPU'} of ${host}`;
+export const gpuName = (model: string | undefined, host: string): string => `${host}: ${model ?? 'GPU'}`;

@@ -9,6 +9,8 @@ export interface HostCommand {
   workingDirectory: string;
   /** Starts it on another machine. */
   start?: () => HostChild;
+  /** Puts this machine's paths into what it prints there. */
+  toLocal?: (text: string) => string;
 }
 
 export interface HostChild {
@@ -54,7 +56,7 @@ export class HostProcess {
   private isKilled = false;
   private output = '';
 
-  constructor(command: HostCommand) {
+  constructor(private readonly command: HostCommand) {
     this.child = command.start?.() ?? startHere(command);
     this.child.stdin.on('error', () => {});
     this.child.stdout.on(
@@ -108,7 +110,7 @@ export class HostProcess {
   takeOutput(): string {
     const { output } = this;
     this.output = '';
-    return output;
+    return this.command.toLocal?.(output) ?? output;
   }
 
   async stop(): Promise<void> {

@@ -59,7 +59,7 @@ async function openHosts(build: PreparedBuild, signal: AbortSignal, onQueue?: Qu
   const host = await buildHost(build, signal, remote);
   if (remote) return (await import('../devices/remote/lab-place')).remoteHosts(build, remote, host, onQueue);
   const place: Place = { host, isLost: () => false, close: () => Promise.resolve() };
-  return { host, openPlace: () => Promise.resolve(place), clean: () => Promise.resolve() };
+  return { host, openPlace: () => Promise.resolve(place), clean: () => {} };
 }
 
 export async function openRig(build: PreparedBuild, signal: AbortSignal, options: RigOptions = {}): Promise<Rig> {
@@ -82,7 +82,8 @@ export async function openRig(build: PreparedBuild, signal: AbortSignal, options
       openPlace,
       async close() {
         await Promise.all([compiler.close(), runner.close()]);
-        await Promise.all([place.close(), clean(), removeRoot()]);
+        clean();
+        await Promise.all([place.close(), removeRoot()]);
       },
     };
   } catch (error) {

@@ -23,6 +23,8 @@ export interface Site {
   /** The other way round. */
   sitePath(file: string): string;
   close(): Promise<void>;
+  /** Set if a command ended for a cause that was not its own, such as a lost connection. The user has been told. */
+  failure?: string;
 }
 
 export interface Runnable {

@@ -12,8 +12,9 @@ import type { Ending } from './pty-process';
 import type { Watch } from './runner';
 import type { Terminals } from './terminals';
 
-function describeEnding({ status, signal, stopped }: Ending): RunEvents['run.ended'] {
+function describeEnding({ status, signal, stopped }: Ending, { failure }: Site): RunEvents['run.ended'] {
   if (stopped || signal === 'SIGINT') return { summary: 'The program was stopped.', failed: false };
+  if (failure) return { summary: 'The program did not get to its end.', failed: true };
   if (signal) return { summary: describeSignal(signal), failed: true };
   return status === 0
     ? { summary: 'The program finished.', failed: false }
@@ -50,7 +51,10 @@ export class ProgramRun {
     this.server = server;
     const withFrames = { ...watched, environment: { ...watched.environment, ...server.environment } };
     const command = await site.launch(withFrames, { terminal: true });
-    if (signal.aborted || !workspace.trusted) return void (await Promise.all([site.close(), server.close()]));
+    if (signal.aborted || !workspace.trusted) {
+      await Promise.all([site.close(), server.close()]);
+      return;
+    }
     const environment = { ...inheritedEnvironment(), ...command.environment };
     const watcher = new OutputWatcher();
     const child = terminals.start('program', { ...command, environment }, (text) => watcher.add(text));
@@ -69,7 +73,7 @@ export class ProgramRun {
       }
       await site.close();
       if (terminals.get('program') !== child) return;
-      const ended = describeEnding(ending);
+      const ended = describeEnding(ending, site);
       const advice = watcher.findings().map(formatFinding).join('');
       terminals.print('program', `\x1b[0m${advice}\r\n\x1b[${ended.failed ? 31 : 2}m${ended.summary}\x1b[0m\x1b[?25l`);
       workspace.send('run.ended', ended);

@@ -138,6 +138,12 @@ export class Agent {
     return String((await this.call('listen', name))[0]);
   }
 
+  /** Deletes a folder that was declared temporary, which otherwise goes when the agent does. Nothing waits for it. */
+  discard(folder: string): void {
+    this.replies.push(() => {});
+    this.send('call', 'remove', folder);
+  }
+
   /** The agent then ends all that it has started. */
   async close(): Promise<void> {
     this.transport.hold?.(true);

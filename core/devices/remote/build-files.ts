@@ -33,7 +33,9 @@ export function remotePathsOf(build: PreparedBuild, remote: RemoteMachine): Remo
   const own = [remote.folder, host.program, ...remote.programs, ...toolkitFolders, ...toolkitRoot];
   const ours = [
     ...[{ project }, ...references].map((member) => member.project.folder),
-    ...[cachePath(), workFoldersRoot(request.buildDir && path.resolve(request.buildDir)), context.nativeDir],
+    cachePath(),
+    workFoldersRoot(request.buildDir && path.resolve(request.buildDir)),
+    context.nativeDir,
     ...(request.buildDir ? [path.resolve(request.buildDir)] : []),
   ];
   const mentioned = [

@@ -15,7 +15,7 @@ import { filesReadBy, remotePathsOf } from './build-files';
 import { connect, type Connection } from './connection';
 import { send } from './mirror';
 import { PathMap } from './path-map';
-import { forPaths, readBytes, stampsOf, writeBytes } from './remote-files';
+import { forPaths, readBytes, stampsOf, write } from './remote-files';
 import { runOn, type RemoteToolOptions } from './run-on';
 
 /** The host's files as they were when last asked about, by their names here. */
@@ -48,8 +48,8 @@ export class RemoteBuilder {
     return new RemoteBuilder(await connect(remote.name, signal), build, remote, signal);
   }
 
-  /** Gives the host the work folder's files and all else that the steps read. */
-  async send(steps: Step[]): Promise<void> {
+  /** Gives the host the work folder's files and all else that the steps read, and then looks at `judged`. */
+  async send(steps: Step[], judged: string[]): Promise<void> {
     const { connection, map, build, signal } = this;
     const { workDir, workFiles, context } = build;
     const stepFiles = Object.assign({}, ...steps.map(({ files }) => files)) as Record<string, string>;
@@ -68,12 +68,14 @@ export class RemoteBuilder {
       map.isLocal(folder),
     );
     await Promise.all([
-      send(connection, map, { files, texts: Object.fromEntries(texts) as Record<string, string>, signal }),
       forPaths(connection.agent, 'link', links),
       forPaths(
         connection.agent,
         'folder',
         [...new Set(folders)].map((folder) => this.remote(folder)),
+      ),
+      send(connection, map, { files, texts: Object.fromEntries(texts) as Record<string, string>, signal }, () =>
+        this.look(judged),
       ),
     ]);
   }
@@ -141,20 +143,25 @@ export class RemoteBuilder {
     const result = await task.run(this.build.workDir);
     for (const file of named.filter((one, index) => stampOf(one) && stampOf(one)?.stamp !== before[index])) {
       const text = this.map.sourceToRemote(await readFile(file, 'utf8'));
-      await writeBytes(this.connection.agent, this.remote(file), Buffer.from(text));
+      await (
+        await write(this.connection.agent, this.remote(file), Buffer.from(text))
+      ).stamp;
     }
     return result;
   }
 
-  /** After a step has succeeded: what the records and later plans read. */
-  async collect({ dependencies, alsoMakes = [] }: Step): Promise<void> {
+  /** After a step has succeeded: what the records and later plans read. `likely` saves a round trip if it is right. */
+  async collect({ dependencies, alsoMakes = [] }: Step, likely: string[], needed: () => string[]): Promise<void> {
     const [stamps] = await Promise.all([
       stampsOf(
         this.connection.agent,
         alsoMakes.map((file) => this.remote(file)),
       ),
       dependencies && this.fetchText(dependencies.file),
+      this.look(likely),
     ]);
+    const seen = new Set(likely);
+    await this.look(needed().filter((file) => !seen.has(file)));
     await Promise.all(alsoMakes.filter((_, index) => stamps[index]).map((file) => this.fetch(file)));
   }
 

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import path from 'node:path';
-import { setTimeout } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import { whileLocked } from '../../build/folder-lock';
 import { hashOf } from '../../fingerprint';
@@ -36,6 +36,9 @@ const SSH_FAILED = 255;
 /** For the last of ssh's messages. A shared connection that it has left open can hold the stream for ever. */
 const LAST_WORDS_MS = 100;
 
+/** The app would otherwise stay logged in for as long as it is open. */
+const IDLE_MS = 10 * 60_000;
+
 const connections = new Map<string, Promise<Connection>>();
 
 /** It is kept with the record of what was sent, so that files of which there is no record are never built with. */
@@ -57,9 +60,11 @@ function lostConnection(host: string, log: string): UserError {
   });
 }
 
+const localFolderOf = ({ host, folder, sshConfig }: Destination) =>
+  cachePath('remotes', hashOf([host, folder, sshConfig], 10));
+
 async function open(destination: Destination, signal?: AbortSignal): Promise<Connection> {
-  const { host } = destination;
-  const localFolder = cachePath('remotes', hashOf([host, destination.folder, destination.sshConfig], 10));
+  const [{ host }, localFolder] = [destination, localFolderOf(destination)];
   const script = bootstrapScript(destination, await copyName(localFolder));
   const { program: ssh, args } = sshCommand(destination, ['-o', 'BatchMode=yes'], REMOTE_SHELL);
   signal?.throwIfAborted();
@@ -70,7 +75,7 @@ async function open(destination: Destination, signal?: AbortSignal): Promise<Con
   const closed = once(child, 'close').catch(() => {});
   const ended = once(child, 'exit').then(
     async ([status]) => {
-      await Promise.race([closed, setTimeout(LAST_WORDS_MS)]);
+      await Promise.race([closed, sleep(LAST_WORDS_MS)]);
       if (isOpen) return lostConnection(host, log);
       if (status === SSH_FAILED) return sshFailure(host, log);
       const message = `${host} accepted the login, but did not start Warpbench's agent.\n${log.trim().slice(-600)}`;
@@ -80,7 +85,12 @@ async function open(destination: Destination, signal?: AbortSignal): Promise<Con
     (error: Error) => new UserError('no-ssh', `ssh did not start: ${error.message}`),
   );
   const handles = [child, ...child.stdio.map((stream) => stream as Socket)];
-  const hold: Transport['hold'] = (isNeeded) => handles.forEach((one) => (isNeeded ? one.ref() : one.unref()));
+  let idling: NodeJS.Timeout | undefined;
+  const hold: Transport['hold'] = (isNeeded) => {
+    handles.forEach((one) => (isNeeded ? one.ref() : one.unref()));
+    clearTimeout(idling);
+    if (!isNeeded) idling = setTimeout(() => child.stdin.end(), IDLE_MS).unref();
+  };
   const agent = new Agent(host, { input: child.stdin, output: child.stdout, ended, hold });
   child.stdin.write(script);
   const giveUp = () => child.kill();
@@ -107,7 +117,8 @@ async function openOrAsk(destination: Destination, signal?: AbortSignal): Promis
 /** After a connection is lost, the next call makes a new one. */
 export async function connect(host: string, signal?: AbortSignal): Promise<Connection> {
   const destination = await destinationOf(host);
-  const key = JSON.stringify([destination, cachePath()]);
+  // Cleaning a host, or the cache, leads to a new name.
+  const key = JSON.stringify([destination, await copyName(localFolderOf(destination))]);
   const known = connections.get(key);
   if (known) return known;
   const opening = openOrAsk(destination, signal);

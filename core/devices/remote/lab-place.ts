@@ -27,6 +27,7 @@ export async function remoteHosts(
   };
   const hostOn = (agent: Agent): HostCommand => ({
     ...built,
+    toLocal: (text) => map.toLocal(text),
     start() {
       const { pipe, errors, ended, kill } = agent.spawn(command);
       return {
@@ -57,6 +58,6 @@ export async function remoteHosts(
   }
 
   await login.call('temporary', builder.remote(workDir));
-  const clean = async () => void (await login.call('remove', builder.remote(workDir)).catch(() => {}));
+  const clean = () => login.discard(builder.remote(workDir));
   return { host: hostOn(login), openPlace, clean };
 }

@@ -8,7 +8,7 @@ import { ignoringFailure } from '../../ignoring-failure';
 import { writeAtomically } from '../../text/text-file';
 import type { Connection } from './connection';
 import type { PathMap } from './path-map';
-import { forPaths, stampsOf, upload, writeBytes } from './remote-files';
+import { forPaths, stampsOf, upload, write } from './remote-files';
 
 /** That two files were the same. For a text, `here` is a hash of what was sent, and otherwise the file's stamp. */
 export interface Copy {
@@ -55,48 +55,60 @@ export function withLedger<Result>(
 const isOutdated = (file: string, { here }: Copy) =>
   here.startsWith(TEXT) ? !existsSync(file) : here !== stampOf(file)?.stamp;
 
-/** Sends what the host lacks. A copy of a file that has since changed or gone is removed, so that nothing reads it. */
-export function send(connection: Connection, map: PathMap, shipment: Shipment): Promise<void> {
-  const { files = [], texts = {}, signal, onSending } = shipment;
+interface Parcel extends Omit<Copy, 'there'> {
+  file: string;
+}
+
+/** Resolves once every request is on its way, and for large files answered. `done` waits for the rest. */
+async function dispatch({ agent }: Connection, ledger: Ledger, parcels: Parcel[], shipment: Shipment) {
+  const { texts = {}, signal, onSending } = shipment;
+  if (parcels.length > 0) onSending?.(parcels.map(({ file }) => file));
+  const replies: Promise<unknown>[] = [];
+  for (const { file, here, remote } of parcels) {
+    signal?.throwIfAborted();
+    const text = texts[file];
+    // On record first, so that a file whose reply is lost is still known to be ours.
+    ledger.set(file, { here, there: '', remote });
+    const { stamp } = await (text === undefined
+      ? upload(agent, file, remote, signal)
+      : write(agent, remote, Buffer.from(text)));
+    const reply = stamp.then((there) => ledger.set(file, { here, there, remote }));
+    reply.catch(() => {});
+    replies.push(reply);
+    await replies.at(-FILES_AT_ONCE);
+  }
+  return { done: Promise.all(replies) };
+}
+
+/**
+ * Sends what the host lacks. A copy of a file that has since changed or gone is removed, so that nothing reads it.
+ * `ask` sees the host's files as they then are, and usually shares the one round trip.
+ */
+export function send<Answer>(connection: Connection, map: PathMap, shipment: Shipment, ask?: () => Promise<Answer>) {
+  const { files = [], texts = {}, signal } = shipment;
   const { agent } = connection;
-  return withLedger(connection, signal, async (ledger) => {
-    const wanted = [...new Set([...files, ...Object.keys(texts)])].flatMap((file) => {
+  return withLedger(connection, signal, async (ledger): Promise<Answer | undefined> => {
+    const wanted = [...new Set([...files, ...Object.keys(texts)])].flatMap((file): Parcel[] => {
       const here = file in texts ? TEXT + hashOf(texts[file]) : stampOf(file)?.stamp;
       return here && map.isLocal(file) ? [{ file, here, remote: map.toRemote(file) }] : [];
     });
     const names = new Set(wanted.map(({ file }) => file));
     const outdated = [...ledger].filter(([file, copy]) => !names.has(file) && isOutdated(file, copy));
-    const stamps = await stampsOf(
-      agent,
-      [...wanted, ...outdated.map(([, copy]) => copy)].map(({ remote }) => remote),
-    );
+    const edited = wanted.filter(({ file, here }) => ledger.get(file)?.here !== here);
+    const { done } = await dispatch(connection, ledger, edited, shipment);
+    const remotes = [...wanted, ...outdated.map(([, copy]) => copy)].map(({ remote }) => remote);
+    const [stamps, answer] = await Promise.all([stampsOf(agent, remotes), ask?.(), done]);
+
+    const spoiled = wanted.filter(({ file }, index) => ledger.get(file)?.there !== stamps[index]?.stamp);
     // One that a program has changed there is no longer only a copy.
-    const untouched = outdated.filter(
-      ([, { there }], index) => !there || there === stamps[wanted.length + index]?.stamp,
-    );
-    await forPaths(
-      agent,
-      'remove',
-      untouched.map(([, { remote }]) => remote),
-    );
+    const stale = outdated
+      .filter(([, { there }], index) => !there || there === stamps[wanted.length + index]?.stamp)
+      .map(([, { remote }]) => remote);
+    await forPaths(agent, 'remove', stale);
     for (const [file] of outdated) ledger.delete(file);
-    const changed = wanted.filter(({ file, here }, index) => {
-      const copy = ledger.get(file);
-      return copy?.here !== here || copy.there !== stamps[index]?.stamp;
-    });
-    if (changed.length > 0) onSending?.(changed.map(({ file }) => file));
-    const sendOne = async ({ file, here, remote }: (typeof changed)[number]) => {
-      signal?.throwIfAborted();
-      const text = texts[file];
-      // On record first, so that a file whose reply is lost is still known to be ours.
-      ledger.set(file, { here, there: '', remote });
-      const there = await (text === undefined
-        ? upload(agent, file, remote, signal)
-        : writeBytes(agent, remote, Buffer.from(text)));
-      ledger.set(file, { here, there, remote });
-    };
-    const limit = pLimit(FILES_AT_ONCE);
-    for (const result of await Promise.allSettled(changed.map((one) => limit(sendOne, one))))
-      if (result.status === 'rejected') throw result.reason;
+    await (
+      await dispatch(connection, ledger, spoiled, shipment)
+    ).done;
+    return spoiled.length + stale.length > 0 ? ask?.() : answer;
   });
 }

@@ -19,7 +19,7 @@ it('finds the hosts of an ssh config and of the files that it includes', async (
     },
     'my home [1]',
   );
-  expect(await hostsInConfig(home.path('.ssh/config'), home.folder)).toEqual([...'abeghif']);
+  expect(await hostsInConfig(home.path('.ssh/config'), home.folder)).toEqual('abeghif'.split(''));
 });
 
 it('takes no device for a host unless ssh and a shell would see only a name', () => {
@@ -45,7 +45,7 @@ it("translates our paths wherever an option can hold them, and leaves the host's
 });
 
 it('translates a folder of any name once, and back, in a response file too', () => {
-  const names = fc.string({ unit: fc.constantFrom(...'a 项"\\\'$&,:=@.[*'), minLength: 1 });
+  const names = fc.string({ unit: fc.constantFrom(...'a 项"\\\'$&,:=@.[*'.split('')), minLength: 1 });
   const holds = (name: string) => {
     const [root, map] = [`/p/${name}`, new PathMap({ mirror, local: [`/p/${name}`], own: [mirror] }, false)];
     expect(map.toRemote(responseFileText([`-I${root}/x`], 'gcc'))).toBe(

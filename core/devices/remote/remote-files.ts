@@ -51,7 +51,12 @@ interface Content {
   read(offset: number): Promise<Uint8Array> | Uint8Array;
 }
 
-async function write(agent: Agent, file: string, content: Content, signal?: AbortSignal): Promise<string> {
+/** The last part is on its way. The new file's stamp comes with its reply. */
+export interface Sent {
+  stamp: Promise<string>;
+}
+
+async function writeParts(agent: Agent, file: string, content: Content, signal?: AbortSignal): Promise<Sent> {
   const mode = content.isExecutable ? 0o777 : 0o666;
   const underWay: Promise<Buffer[]>[] = [];
   for (let offset = 0; offset === 0 || offset < content.bytes; offset += PART_BYTES) {
@@ -60,15 +65,15 @@ async function write(agent: Agent, file: string, content: Content, signal?: Abor
     part.catch(() => {});
     if (underWay.push(part) > PARTS_AT_ONCE) await underWay.shift();
   }
-  return parseStamp((await Promise.all(underWay)).at(-1)?.[0], 0)?.stamp ?? '';
+  const stamp = Promise.all(underWay).then((replies) => parseStamp(replies.at(-1)?.[0], 0)?.stamp ?? '');
+  stamp.catch(() => {});
+  return { stamp };
 }
 
-/** Gives the new file's stamp. */
-export const writeBytes = (agent: Agent, file: string, bytes: Uint8Array): Promise<string> =>
-  write(agent, file, { bytes: bytes.length, read: (offset) => bytes.subarray(offset, offset + PART_BYTES) });
+export const write = (agent: Agent, file: string, bytes: Uint8Array): Promise<Sent> =>
+  writeParts(agent, file, { bytes: bytes.length, read: (offset) => bytes.subarray(offset, offset + PART_BYTES) });
 
-/** Gives the new file's stamp. */
-export async function upload(agent: Agent, local: string, file: string, signal?: AbortSignal): Promise<string> {
+export async function upload(agent: Agent, local: string, file: string, signal?: AbortSignal): Promise<Sent> {
   const source = await open(local);
   try {
     const { size: bytes, mode } = await source.stat();
@@ -77,7 +82,7 @@ export async function upload(agent: Agent, local: string, file: string, signal?:
       await source.read(part, 0, part.length, offset);
       return part;
     };
-    return await write(agent, file, { bytes, isExecutable: (mode & 0o100) !== 0, read }, signal);
+    return await writeParts(agent, file, { bytes, isExecutable: (mode & 0o100) !== 0, read }, signal);
   } finally {
     await source.close();
   }

@@ -1,13 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { BuildResult } from '../../../protocol/build';
 import type { TuneResult } from '../../../protocol/lab';
+import { Debugged } from '../../../testing/debugged';
 import { writeNvidiaSmi } from '../../../testing/machine';
 import { TestProject } from '../../../testing/project';
 import { FarMachine, hasSshd, inTerminal, until } from '../../../testing/ssh';
 import { hasNvcc, hasProgram } from '../../../testing/tools';
 import { findProgram, searchPath } from '../../toolchain/environment';
+import { connect } from './connection';
 
 const PAINT = `#include "tint.h"
 __global__ void paint(uchar4 *pixels) { pixels[threadIdx.x] = make_uchar4(RED, threadIdx.x, 0, 255); }`;
@@ -49,7 +51,7 @@ describe.skipIf(!hasSshd)('over a real sshd that sees none of our files', () => 
     project.write({ '../settings/toolchain.json': { nvcc: null } });
     const result = await cli(project, ['run', '.', '--device', 'box', '--frames', 'frames'], { env });
     expect(result).toMatchObject({ status: 0, stdout: `${project.path('main.cu')}\n` });
-    expect(result.stderr).toContain('Running on the CPU of box');
+    expect(result.stderr).toContain('Running on box: CPU');
     expect(project.frame().at(5, 0).slice(0, 3)).toEqual([200, 5, 0]);
     await untilNothingRuns();
   });
@@ -229,6 +231,19 @@ describe.skipIf(!hasSshd)('over a real sshd that sees none of our files', () => 
     expect(trials.map(({ status }) => status)).toEqual(['ok', 'skipped']);
     const trace = JSON.parse((await cli(project, ['trace', ...options])).stdout) as BuildResult;
     expect(trace.diagnostics).toMatchObject([{ file: project.path('main.cu'), line: 9 }]);
+    await untilNothingRuns();
+  });
+
+  it.skipIf(!hasProgram('gdb'))('stops in a kernel there, on a line of the file here', async () => {
+    const project = new TestProject({ 'main.cu': SHOW, 'tint.h': '#define RED 9' });
+    vi.stubEnv('WARPBENCH_CONFIG', far.config);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const program = await Debugged.open(project.folder, 'box:cpu');
+    const place = { file: project.path('main.cu'), line: 3 };
+    expect(await program.start({ ...place, condition: 'threadIdx.x == 5' })).toMatchObject({ frames: [place] });
+    expect(await program.valueOf('threadIdx.x')).toBe('5');
+    await program.close();
+    await (await connect('box')).agent.close();
     await untilNothingRuns();
   });
 

@@ -70,15 +70,14 @@ export class RunFolder {
       const onSending = (changed: string[]) =>
         bytesOf(changed) > NOTICEABLE_BYTES &&
         say(`Sending ${count(changed.length, 'file')} (${megabytes(bytesOf(changed))}) to ${remote.host}.`);
-      await Promise.all([
-        send(connection, map, { files, signal, onSending }),
+      [, this.listing] = await Promise.all([
         forPaths(
           connection.agent,
           'folder',
           folders.map((folder) => map.toRemote(folder)),
         ),
+        send(connection, map, { files, signal, onSending }, () => listBelow(connection.agent, map, this.watched)),
       ]);
-      this.listing = await listBelow(connection.agent, map, this.watched);
     });
   }
 

@@ -66,11 +66,15 @@ export async function openRemoteSite(
   }
 
   const workOf = ({ program, args, workingDirectory, environment }: RunCommand): RemoteWork => ({
+    toLocal: (text) => map.toLocal(text),
+    onFailure: (message) => (site.failure ??= message),
     async start(attachment) {
-      await Promise.all([files.fill(attachment), made]);
-      const agent = await agentFor(attachment);
-      const address = environment[FRAMES_VARIABLE];
-      const frames = address && { [FRAMES_VARIABLE]: await forwardSocket(agent, address) };
+      const filled = Promise.all([files.fill(attachment), made]);
+      // A job would hold its GPU while the files are sent.
+      if (remote.srun) await filled;
+      const [agent, address] = [await agentFor(attachment), environment[FRAMES_VARIABLE]];
+      const [socket] = await Promise.all([address && forwardSocket(agent, address), filled]);
+      const frames = socket && { [FRAMES_VARIABLE]: socket };
       const terminal = attachment.terminal.marks.includes('t') && { TERM: process.env.TERM ?? 'xterm-256color' };
       const command = {
         program: map.toRemote(program),
@@ -82,13 +86,14 @@ export async function openRemoteSite(
     },
     async finish(attachment, { signal }) {
       const mayBeSlurms = job && signal === 'SIGTERM' && !attachment.signal.aborted;
-      const ending = mayBeSlurms && (await Promise.race([(await job)?.agent.ended, setTimeout(JOB_ENDING_MS)]));
+      const ending =
+        mayBeSlurms && (await Promise.race([job?.then(({ agent }) => agent.ended), setTimeout(JOB_ENDING_MS)]));
       await files.bringBack(attachment);
       if (ending) throw ending;
     },
   });
 
-  return {
+  const site: Site = {
     device,
     folder,
     async findTool(name) {
@@ -128,11 +133,9 @@ export async function openRemoteSite(
       await Promise.all(listeners.map((listener) => listener.close()));
       await Promise.all(serving);
       await job?.then((started) => started.close()).catch(() => {});
-      // The agent deletes it too as it ends, should the connection be lost.
-      await Promise.all([
-        login.call('remove', folder).catch(() => {}),
-        rm(collected, { recursive: true, force: true }),
-      ]);
+      login.discard(folder);
+      await rm(collected, { recursive: true, force: true });
     },
   };
+  return site;
 }

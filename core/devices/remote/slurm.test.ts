@@ -1,15 +1,18 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { TuneResult } from '../../../protocol/lab';
+import { Debugged } from '../../../testing/debugged';
 import { TestProject } from '../../../testing/project';
 import { Cluster } from '../../../testing/slurm';
 import { hasSshd, until } from '../../../testing/ssh';
-import { hasNvcc } from '../../../testing/tools';
+import { hasNvcc, hasProgram } from '../../../testing/tools';
 
 const WAITS = '#include <stdio.h>\n#include <unistd.h>\nint main() { puts("begun"); fflush(stdout); pause(); }';
 
 describe.skipIf(!hasSshd)('on a real one-node Slurm', () => {
   let cluster: Cluster;
-  beforeAll(async () => void (await (cluster = new Cluster()).start()));
+  beforeAll(async () => {
+    await (cluster = new Cluster()).start();
+  });
   afterAll(() => cluster.stop());
 
   const start = (project: TestProject, command: string, ...args: string[]) =>
@@ -74,6 +77,21 @@ describe.skipIf(!hasSshd)('on a real one-node Slurm', () => {
     await lost.printed('begun');
     await cluster.startCli('/', ['remote', 'disconnect', 'cluster']).ended;
     expect((await lost.ended).output).toContain('The connection to cluster was lost');
+    await untilQueueIsEmpty();
+  });
+
+  it.skipIf(!hasProgram('gdb'))('keeps a debugger and its program in one job', async () => {
+    const source = '#include <stdlib.h>\nint main() {\nconst char *node = getenv("SLURMD_NODENAME");\nreturn !node;\n}';
+    const project = new TestProject({ 'warpbench.json': onCpu(), 'main.c': source });
+    vi.stubEnv('WARPBENCH_CONFIG', cluster.config);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const program = await Debugged.open(project.folder, 'cluster:cpu');
+    await program.start({ file: project.path('main.c'), line: 4 });
+    expect([await program.valueOf('node'), queue()]).toEqual([
+      expect.stringContaining('"node1"'),
+      expect.stringMatching(/^\d+ RUNNING$/),
+    ]);
+    await program.close();
     await untilQueueIsEmpty();
   });
 

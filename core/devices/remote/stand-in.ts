@@ -17,6 +17,10 @@ export interface Attachment {
 }
 
 export interface RemoteWork {
+  /** Puts this machine's paths into what is for a person to read. Output that has a file or a pipe to itself stays as it is. */
+  toLocal: (text: string) => string;
+  /** Hears of a failure that is not the program's. */
+  onFailure: (message: string) => void;
   start(attachment: Attachment): Promise<RemoteProcess>;
   /** After the process has ended, and before the stand-in does. */
   finish(attachment: Attachment, ending: Awaited<RemoteProcess['ended']>): Promise<void>;
@@ -44,10 +48,16 @@ export async function serveStandIn(socket: Socket, work: RemoteWork): Promise<vo
   });
   if (!terminal) return;
 
+  const localized = (bytes: Buffer) => Buffer.from(work.toLocal(bytes.toString('latin1')), 'latin1');
+
   async function forward(stream: Readable, kind: string): Promise<void> {
     const resume = () => stream.resume();
     socket.on('drain', resume).on('close', resume);
-    stream.on('data', (bytes: Buffer) => tell(kind, bytes) || stream.pause());
+    stream.on(
+      'data',
+      (bytes: Buffer) =>
+        tell(kind, stream === child?.pipe && terminal?.marks[2] !== 'o' ? bytes : localized(bytes)) || stream.pause(),
+    );
     await new Promise((resolve) => stream.on('end', resolve));
   }
 
@@ -69,6 +79,7 @@ export async function serveStandIn(socket: Socket, work: RemoteWork): Promise<vo
     tell('exit', ending.status, ending.signal ?? '');
   } catch (error) {
     const { message, details } = asUserError(error) ?? { message: String(error), details: {} };
+    work.onFailure(message);
     tell('failure', details.file ? `${details.file}: ${message}` : message, details.fix ?? '');
     tell('exit', FAILED_STATUS, '');
   }

@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { PROJECT_FILE_NAME } from '../../../protocol/file-kinds';
 import { stampOf } from '../../fingerprint';
 import { cachePath } from '../../paths';
+import { writeAtomically } from '../../text/text-file';
 import type { Agent } from './agent';
 import type { Connection } from './connection';
 import { withLedger } from './mirror';
@@ -45,6 +46,12 @@ async function areSame(file: string, other: string, bytes: number): Promise<bool
   return (await readFile(file)).equals(await readFile(other));
 }
 
+/** As writing to the file would, this keeps its permissions and any link that leads to it. */
+async function moveOver(partial: string, file: string): Promise<void> {
+  if (!isTaken(file)) return rename(partial, file);
+  await writeAtomically(file, await readFile(partial));
+}
+
 /** `out.HOST.png`, then `out.HOST-2.png`, and so on. */
 function* placesFor(file: string, host: string): Generator<string, never> {
   const { dir, name, ext } = path.parse(file);
@@ -75,7 +82,7 @@ export function bringBack(connection: Connection, map: PathMap, before: Listing,
           copy !== undefined && copy.here === stampOf(file)?.stamp && copy.there === before.get(remote)?.stamp;
         for (const place of placesFor(file, agent.host)) {
           const isFree = place === file ? !isProjectFile && (isAsSent || !isTaken(file)) : !isTaken(place);
-          if (isFree) await rename(partial, place);
+          if (isFree) await moveOver(partial, place);
           else if (!(await areSame(place, partial, bytes))) continue;
           if (place === file) {
             ledger.set(file, { here: stampOf(file)?.stamp ?? '', there, remote });

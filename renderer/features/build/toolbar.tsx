@@ -6,6 +6,7 @@ import { Button, IconButton, StatusButton, WithTooltip } from '../../ui/controls
 import { attempt } from '../../ui/notifications';
 import { Select } from '../../ui/select';
 import { deviceOptions, useHosts } from '../remote/devices';
+import { useIsQueued } from '../remote/queue-status';
 import './build.css';
 import { isBusy, startBuild, useBuild } from './store';
 
@@ -60,6 +61,7 @@ export function BuildToolbar() {
 
 export function BuildStatus() {
   const { progress, result, run } = useBuild();
+  const isQueued = useIsQueued();
   const item = (icon: string, text: string, tooltip: string, tab: string) => (
     <StatusButton icon={icon} tooltip={tooltip} onPress={() => showPanelTab(tab)}>
       {text}
@@ -81,7 +83,7 @@ export function BuildStatus() {
       {run &&
         item(
           run.ending?.failed ? 'error' : 'chip',
-          `${run.ending ? 'Ran' : 'Running'} on ${place}`,
+          run.ending ? `Ran on ${place}` : isQueued ? `Waiting for ${place}` : `Running on ${place}`,
           run.ending?.summary ?? "Show the program's output",
           'program',
         )}

@@ -6,6 +6,9 @@ import { notify } from '../../ui/notifications';
 
 const useQueue = create(() => ({ jobs: [] as QueueState[] }));
 
+export const useIsQueued = (): boolean =>
+  useQueue(({ jobs }) => jobs.length > 0 && jobs.every(({ phase }) => phase === 'waiting'));
+
 export function trackQueue(): void {
   onEvent('remote.queue', (state) => {
     const others = useQueue.getState().jobs.filter(({ host, job }) => host !== state.host || job !== state.job);

@@ -40,7 +40,7 @@ export async function filesNamedBy(words: string[], directory: string, isAllowed
     if (word.includes('\0') || isInside(file, directory) || !isAllowed(file)) return [];
     const [entry, folder] = [entryOf(file), path.dirname(file)];
     if (entry) return entry.isDirectory() ? [file, ...(await below(file))] : [file];
-    if (!entryOf(folder)?.isDirectory()) return [];
+    if (!entryOf(folder)?.isDirectory() || folder === path.dirname(folder)) return [];
     const parts = path.basename(file).split(NUMBER_FORMAT);
     if (parts.length > 1 && parts.join('').length > 2)
       return [folder, ...(await below(folder, parts.map((part) => escapePath(part)).join('[0-9]*')))];

@@ -3,11 +3,14 @@ import fs from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { BuildResult } from '../../../protocol/build';
 import type { TuneResult } from '../../../protocol/lab';
+import { DEFAULT_LAUNCH } from '../../../protocol/launch';
 import { Debugged } from '../../../testing/debugged';
 import { writeNvidiaSmi } from '../../../testing/machine';
 import { TestProject } from '../../../testing/project';
 import { FarMachine, hasSshd, inTerminal, until } from '../../../testing/ssh';
 import { hasNvcc, hasProgram } from '../../../testing/tools';
+import { openRig } from '../../lab/rig';
+import { findKernel, prepareForLab } from '../../lab/subject';
 import { findProgram, searchPath } from '../../toolchain/environment';
 import { connect } from './connection';
 
@@ -36,6 +39,10 @@ describe.skipIf(!hasSshd)('over a real sshd that sees none of our files', () => 
     cli(project, ['run', '.', '--device', 'box:cpu', ...args], { input });
   const build = async (project: TestProject, device = 'box:cpu') =>
     JSON.parse((await cli(project, ['build', '.', '--device', device, '--json'])).stdout) as BuildResult;
+  function useFarSettings(): void {
+    vi.stubEnv('WARPBENCH_CONFIG', far.config);
+    onTestFinished(() => void vi.unstubAllEnvs());
+  }
   const untilNothingRuns = () =>
     until(
       () => far.processes().length === 0,
@@ -236,8 +243,7 @@ describe.skipIf(!hasSshd)('over a real sshd that sees none of our files', () => 
 
   it.skipIf(!hasProgram('gdb'))('stops in a kernel there, on a line of the file here', async () => {
     const project = new TestProject({ 'main.cu': SHOW, 'tint.h': '#define RED 9' });
-    vi.stubEnv('WARPBENCH_CONFIG', far.config);
-    onTestFinished(() => void vi.unstubAllEnvs());
+    useFarSettings();
     const program = await Debugged.open(project.folder, 'box:cpu');
     const place = { file: project.path('main.cu'), line: 3 };
     expect(await program.start({ ...place, condition: 'threadIdx.x == 5' })).toMatchObject({ frames: [place] });
@@ -245,6 +251,18 @@ describe.skipIf(!hasSshd)('over a real sshd that sees none of our files', () => 
     await program.close();
     await (await connect('box')).agent.close();
     await untilNothingRuns();
+  });
+
+  it.skipIf(!hasNvcc)("compiles the Lab's device code there, with NVRTC if it has that", async () => {
+    const project = new TestProject({ 'main.cu': PAINT, 'tint.h': '#define RED 9' });
+    useFarSettings();
+    const planned = await prepareForLab({ target: project.folder, device: 'box:gpu', toRun: false });
+    const rig = await openRig(planned, new AbortController().signal);
+    const module = await rig.compiler.compile(await findKernel(planned, 'k', { ...DEFAULT_LAUNCH, kernel: 'paint' }));
+    expect(module).toMatchObject({ symbols: ['_Z5paintP6uchar4'], image: expect.any(Buffer) });
+    if (process.env.WARPBENCH_NVRTC) expect(module.compiler).toBe('NVRTC');
+    await rig.close();
+    await (await connect('box')).agent.close();
   });
 
   it.for([

@@ -18,11 +18,9 @@ export async function remoteResult(
   if (request.buildDir !== undefined) await builder.fetch(output).then(() => chmod(output, 0o755));
   const { paths } = builder.map;
   const data = result.run && (await dataFilesOf(build));
-  // Their folders hold nothing else of ours, but a run must find them by the same relative paths.
-  const outside = [...(data?.named ?? []), ...(data?.others ?? [])].filter((file) => !builder.map.isLocal(file));
   const remote = data && {
     host: builder.connection.agent.host,
-    paths: { ...paths, local: [...paths.local, ...outside] },
+    paths,
     projectFolder: project.folder,
     toolFolders: toolchain.toolkit
       ? ['bin', 'compute-sanitizer'].map((part) => path.posix.join(toolchain.toolkit?.root ?? '', part))

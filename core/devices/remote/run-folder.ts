@@ -22,7 +22,8 @@ const MAX_NAMES_SHOWN = 5;
 const megabytes = (bytes: number) => `${Math.ceil(bytes / 1e6)} MB`;
 
 export class RunFolder {
-  readonly map: PathMap;
+  /** Also knows the data outside the project, which the program finds by relative paths. */
+  private readonly map: PathMap;
   private readonly inTurn = pLimit(1);
   /** Where the program's own files are looked for. */
   private readonly watched: string[];
@@ -36,7 +37,10 @@ export class RunFolder {
   ) {
     const { paths, projectFolder } = remote;
     const known = new PathMap(paths);
-    this.map = new PathMap({ ...paths, local: [...paths.local, ...named.filter((file) => !known.isLocal(file))] });
+    this.map = new PathMap({
+      ...paths,
+      local: [...paths.local, ...[...named, ...remote.data.others].filter((file) => !known.isLocal(file))],
+    });
     const folders = [projectFolder, run.workingDirectory, ...named.filter((file) => !stampOf(file))];
     this.watched = [...new Set(folders)].filter(
       (folder, _, all) => this.map.isLocal(folder) && !all.some((other) => other !== folder && isInside(other, folder)),

@@ -13,6 +13,7 @@ import { listenPrivately, type PrivateSocket } from '../../process/private-socke
 import type { Runnable, Site } from '../../run/site';
 import type { Agent } from './agent';
 import { connect } from './connection';
+import { PathMap } from './path-map';
 import { listFiles } from './remote-files';
 import { RunFolder } from './run-folder';
 import { runOn } from './run-on';
@@ -46,7 +47,7 @@ export async function openRemoteSite(
   ]);
   const made = Promise.all([login.call('folder', folder), login.call('temporary', folder)]);
   made.catch(() => {});
-  const { map } = files;
+  const map = new PathMap(remote.paths);
   const [listeners, serving]: [PrivateSocket[], Promise<void>[]] = [[], []];
   const closing = new AbortController();
   let job: Promise<Job> | undefined;

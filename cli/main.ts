@@ -1,3 +1,5 @@
+// First, because other modules translate their constants as they load.
+import '../core/locale/follow-system';
 import { CommanderError, type Command } from 'commander';
 import { asUserError, UserError } from '../core/user-error';
 import { ATTACH_COMMAND } from '../protocol/build';

@@ -1,3 +1,5 @@
+// First, because other modules translate their constants as they load.
+import './follow-system-language';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { app, dialog, Menu, nativeTheme } from 'electron';

@@ -1,3 +1,4 @@
+import { languageVariable } from '../core/locale/locale';
 import { installedPath } from '../core/paths';
 import { inheritedEnvironment } from '../core/toolchain/environment';
 
@@ -6,6 +7,6 @@ export function ownCommand(...args: string[]) {
   return {
     program: process.execPath,
     args: [installedPath('dist', 'cli.cjs'), ...args],
-    environment: { ...inheritedEnvironment(), ELECTRON_RUN_AS_NODE: '1' },
+    environment: { ...inheritedEnvironment(), ...languageVariable(), ELECTRON_RUN_AS_NODE: '1' },
   };
 }

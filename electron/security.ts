@@ -19,17 +19,23 @@ const CONTENT_SECURITY_POLICY = [
 
 const MEDIA_TYPES: Record<string, string> = {
   '.html': 'text/html',
-  '.js': 'text/javascript',
+  '.js': 'text/javascript; charset=utf-8',
   '.css': 'text/css',
   '.ttf': 'font/ttf',
   '.svg': 'image/svg+xml',
 };
 
+/** The page is given this process's language by a script that runs before its own. */
+async function contentOf(file: string) {
+  if (path.basename(file) !== 'translation.js') return readFile(file).catch(() => undefined);
+  return `globalThis.warpbenchTranslation = ${JSON.stringify(globalThis.warpbenchTranslation)};`;
+}
+
 async function serve(request: Request): Promise<Response> {
   const root = path.join(import.meta.dirname, 'renderer');
   const file = path.join(root, new URL(request.url).pathname);
   const type = MEDIA_TYPES[path.extname(file)];
-  const body = type && isInside(root, file) ? await readFile(file).catch(() => undefined) : undefined;
+  const body = type && isInside(root, file) ? await contentOf(file) : undefined;
   if (!type || !body) return new Response(null, { status: 404 });
   return new Response(body, { headers: { 'Content-Type': type, 'Content-Security-Policy': CONTENT_SECURITY_POLICY } });
 }

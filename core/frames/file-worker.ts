@@ -1,4 +1,5 @@
 /** A thread that reads or writes one file, so that a large one holds up nothing else. */
+import '../locale/follow-parent';
 import { readFile } from 'node:fs/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Failure } from '../../protocol/bridge';

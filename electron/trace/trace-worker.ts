@@ -1,4 +1,5 @@
 /** A thread that reads one trace and keeps it, so that the main process only passes small messages on. */
+import '../../core/locale/follow-parent';
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import { decodeRaw } from '../../core/frames/raw';
 import { saveChromeTrace } from '../../core/trace/chrome-trace';

@@ -1,0 +1,31 @@
+import { afterEach, expect, test } from 'vitest';
+import { listed, messageParts, plural, sentences, t, tAs } from './i18n';
+
+const messages = {
+  'Found {0} errors in {1}.': '在 {1} 中发现 {0} 个错误。',
+  'Press {0} to run.': '按 {0} 即可运行。',
+  'Build @noun': '生成结果',
+  Build: '',
+};
+const speakChinese = () => (globalThis.warpbenchTranslation = { language: 'zh-CN', messages });
+afterEach(() => (globalThis.warpbenchTranslation = undefined));
+
+const found = (errors: number, file: string) => t`Found ${plural(errors, '# error', '# errors')} in ${file}.`;
+const parts = (texts: TemplateStringsArray, ...values: object[]) => messageParts(texts, values);
+
+test('English has plurals, and Chinese has its own word order', () => {
+  expect([found(1, 'a.cu'), found(1024, 'a.cu')]).toEqual(['Found 1 error in a.cu.', 'Found 1,024 errors in a.cu.']);
+  expect(sentences('One.', false, listed([2, 3]))).toBe('One. 2, 3');
+  speakChinese();
+  expect(sentences(found(1024, 'a.cu'), listed([2, 3]))).toBe('在 a.cu 中发现 1,024 个错误。2、3');
+  expect([tAs('noun')`Build`, t`Build`, t`constructor`]).toEqual(['生成结果', 'Build', 'constructor']);
+});
+
+test('values stay text, and elements stay elements', () => {
+  const [name, key] = ["{0} $& # '{1}' <b>", { tag: 'kbd' }];
+  expect(found(2, name)).toBe(`Found 2 errors in ${name}.`);
+  expect(parts`Press ${key} to run.`).toEqual(['Press ', key, ' to run.']);
+  speakChinese();
+  expect(found(2, name)).toBe(`在 ${name} 中发现 2 个错误。`);
+  expect(parts`Press ${key} to run.`).toEqual(['按 ', key, ' 即可运行。']);
+});

@@ -44,8 +44,9 @@ export function messageKey(texts: readonly string[], plurals: (string | undefine
   return context ? `${key} @${context}` : key;
 }
 
+/** A placeholder with a name, as the error catalogue has, is left for the caller to fill. */
 export const compileMessage = (message: string, locale: Language) =>
-  new IntlMessageFormat(message, locale, undefined, { ignoreTag: true });
+  new IntlMessageFormat(message.replace(/(?:\{[a-z]\w*\})+/g, "'$&'"), locale, undefined, { ignoreTag: true });
 
 const compiled = new Map<string, IntlMessageFormat>();
 

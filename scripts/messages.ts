@@ -55,7 +55,8 @@ function placeholdersAgree(key: string, translation: string): boolean {
     // Formatting fails on bad syntax, and on a placeholder that the English lacks.
     const values = Object.fromEntries(wanted.map((name) => [name, `\0${name}\0`]));
     const text = String(compileMessage(translation, 'zh-CN').format(values));
-    return Object.values(values).every((value) => text.includes(value));
+    const named = (message: string) => String([...new Set(message.match(/\{[a-z]\w*\}/g))].sort());
+    return named(text) === named(key) && Object.values(values).every((value) => text.includes(value));
   } catch {
     return false;
   }

@@ -1,15 +1,24 @@
+# Used through scripts/package.ts, which adds the Electron to pack and the last changes to its folder.
 appId: app.warpbench
 productName: Warpbench
+copyright: Copyright © The Warpbench contributors
 icon: resources/icon.png
+artifactName: ${name}-${version}-${os}-${arch}.${ext}
+# Warpbench does not update itself.
+publish: null
 directories:
   output: release
-  buildResources: resources
+  buildResources: packaging
 files:
   - dist/**
   - native-kernels/**
   - resources/**
-  - '!**/*.test.ts'
-  - '!**/*.map'
+  - '!**/*.{map,pdb,test.ts,test.js}'
+  - '!native-kernels/python/pyproject.toml'
+  # What the native modules are built from.
+  - '!node_modules/{node-pty,@parcel/watcher}/{deps,scripts,src,third_party,node-addon-api}/**'
+  - '!node_modules/node-addon-api/**'
+  - '!node_modules/node-pty/prebuilds/!(${platform}-${arch})/**'
 # Compilers and child processes cannot read the archive.
 asarUnpack:
   - dist/cli.cjs
@@ -20,6 +29,72 @@ asarUnpack:
   - node_modules/@vscode/ripgrep*/**
 # The native modules use Node-API, so the builds made by npm also load in Electron.
 npmRebuild: false
+fileAssociations:
+  - { ext: cu, name: Warpbench.cu, description: CUDA source, mimeType: text/x-cuda, role: Editor }
+  - { ext: cuh, name: Warpbench.cuh, description: CUDA header, mimeType: text/x-cuda-header, role: Editor }
+toolsets:
+  # This runtime needs no libfuse2, which Ubuntu no longer installs.
+  appimage: 1.0.3
+
 linux:
+  target: [AppImage, deb]
   executableName: warpbench
-  category: Development
+  executableArgs: [--window]
+  syncDesktopName: true
+  category: Development;IDE
+  synopsis: Workbench for CUDA
+  maintainer: The Warpbench contributors
+deb:
+  packageCategory: devel
+  afterInstall: packaging/linux/after-install.sh
+  afterRemove: packaging/linux/after-remove.sh
+  fpm: [LICENSE=/usr/share/doc/warpbench/copyright]
+  # Every library that a shipped file links. `npm run check-install -- deb` checks the list.
+  depends:
+    - libasound2t64 | libasound2
+    - libatk-bridge2.0-0
+    - libatk1.0-0
+    - libatspi2.0-0
+    - libc6 (>= 2.34)
+    - libcairo2
+    - libcups2
+    - libdbus-1-3
+    - libexpat1
+    - libgbm1
+    - libgcc-s1
+    - libglib2.0-0
+    - libgtk-3-0
+    - libnspr4
+    - libnss3
+    - libpango-1.0-0
+    - libstdc++6
+    - libudev1
+    - libx11-6
+    - libxcb1
+    - libxcomposite1
+    - libxdamage1
+    - libxext6
+    - libxfixes3
+    - libxkbcommon0
+    - libxrandr2
+  # The compiler, language features, the debugger, the trash, and opening links.
+  recommends: [g++, clangd, gdb, libglib2.0-bin, xdg-utils]
+
+win:
+  target: nsis
+  extraResources:
+    - { from: packaging/windows/warpbench.cmd, to: bin/warpbench.cmd }
+nsis:
+  include: packaging/windows/command-path.nsh
+  differentialPackage: false
+
+mac:
+  target: dmg
+  category: public.app-category.developer-tools
+  # Signed ad hoc, which Apple's processors require and which needs no certificate.
+  identity: '-'
+  hardenedRuntime: false
+  extraResources:
+    - { from: packaging/mac/warpbench, to: bin/warpbench }
+dmg:
+  writeUpdateInfo: false

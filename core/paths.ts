@@ -1,5 +1,6 @@
 import path from 'node:path';
 import envPaths from 'env-paths';
+import { lastingCopy, runningAppImage } from './app-image';
 
 const userFolders = envPaths('warpbench', { suffix: '' });
 
@@ -8,9 +9,13 @@ export function outsideArchive(file: string): string {
   return file.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked');
 }
 
-/** A file shipped with Warpbench. `core/` and the bundles in `dist/` are both one level below the root. */
+/** `core/` and the bundles in `dist/` are both one level below the root. */
+const shippedRoot = path.dirname(outsideArchive(import.meta.dirname));
+const installedRoot = runningAppImage(shippedRoot) ? lastingCopy(shippedRoot, cachePath('app-image')) : shippedRoot;
+
+/** A file shipped with Warpbench. */
 export function installedPath(...parts: string[]): string {
-  return outsideArchive(path.join(import.meta.dirname, '..', ...parts));
+  return path.join(installedRoot, ...parts);
 }
 
 export function cachePath(...parts: string[]): string {

@@ -1,12 +1,15 @@
 // First, because other modules translate their constants as they load.
 import './follow-system-language';
-import { readFileSync } from 'node:fs';
+import { readFileSync, write } from 'node:fs';
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { app, dialog, Menu, nativeTheme } from 'electron';
 import { z } from 'zod';
 import { configPath, isInside } from '../core/paths';
+import { ANNOUNCE_SWITCH, STARTED_LINE } from '../protocol/app-start';
 import { describeFailure } from './dispatch';
 import { defaultTarget, resolveTarget } from './launch-target';
+import { offerCommand } from './mac-command';
 import { lockDown } from './security';
 import { UserState } from './user-state';
 import { WorkbenchWindow } from './workbench-window';
@@ -29,7 +32,9 @@ function warn(message: string): void {
 function pathArguments(): string[] {
   const words = process.argv.slice(1).filter((word) => !word.startsWith('-'));
   // An unpackaged Electron is first told where the app is.
-  return words.slice(process.defaultApp ? 1 : 0).map((word) => path.resolve(word));
+  const given = words.slice(process.defaultApp ? 1 : 0);
+  // A file manager may name a file by its URL.
+  return given.map((word) => (word.startsWith('file:///') ? fileURLToPath(word) : path.resolve(word)));
 }
 
 /** Shows each path in the window that already has it, or else in a new one. */
@@ -50,10 +55,12 @@ async function launch(paths: string[], userState: UserState): Promise<void> {
   heldWarnings.splice(0).forEach(warn);
 }
 
-async function start(): Promise<UserState> {
+async function start(paths: string[]): Promise<UserState> {
   const [userState] = await Promise.all([UserState.load(warn), lockDown()]);
   nativeTheme.themeSource = userState.current.theme;
-  await launch(pathArguments(), userState);
+  await launch(paths, userState);
+  if (app.commandLine.hasSwitch(ANNOUNCE_SWITCH)) write(1, STARTED_LINE, () => {});
+  offerCommand().catch((error: unknown) => warn(describeFailure(error).message));
   return userState;
 }
 
@@ -67,7 +74,8 @@ if (manifest.disableGpu) app.commandLine.appendSwitch('disable-gpu');
 app.setPath('userData', configPath('electron'));
 if (app.requestSingleInstanceLock(packPaths(pathArguments()))) {
   Menu.setApplicationMenu(null);
-  const started = start();
+  const firstPaths = pathArguments();
+  const started = start(firstPaths);
   const launchLater = (paths: string[]) =>
     void started.then((userState) => launch(paths, userState)).catch(console.error);
   app.on('second-instance', (_event, _argv, _folder, data) =>
@@ -75,7 +83,9 @@ if (app.requestSingleInstanceLock(packPaths(pathArguments()))) {
   );
   app.on('open-file', (event, file) => {
     event.preventDefault();
-    launchLater([file]);
+    // The Finder names the file that it started the app for before the app is ready.
+    if (app.isReady()) launchLater([file]);
+    else firstPaths.push(file);
   });
   app.on('window-all-closed', () => app.quit());
   started.catch((error: unknown) => {

@@ -1,5 +1,5 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
-import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
 
 const OUTPUT_FOLDER = 'dist/renderer';
 
@@ -22,7 +22,7 @@ const onlyChosenMonacoFeatures: Plugin = {
   },
 };
 
-export async function bundleRenderer(): Promise<void> {
+export async function bundleRenderer(): Promise<Metafile[]> {
   const results = await Promise.all([
     build({
       ...browser,
@@ -40,8 +40,10 @@ export async function bundleRenderer(): Promise<void> {
       },
     }),
   ]);
+  const metafiles = results.flatMap(({ metafile }) => metafile ?? []);
   // Chunks are named by content, so old ones would pile up and be packaged.
-  const written = results.flatMap(({ metafile }) => Object.keys(metafile?.outputs ?? {}));
+  const written = metafiles.flatMap(({ outputs }) => Object.keys(outputs));
   const present = (await readdir(OUTPUT_FOLDER)).map((name) => `${OUTPUT_FOLDER}/${name}`);
   await Promise.all(present.filter((file) => !written.includes(file)).map((file) => rm(file, { force: true })));
+  return metafiles;
 }

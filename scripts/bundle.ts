@@ -1,11 +1,14 @@
 import { chmod, readFile } from 'node:fs/promises';
-import { build, type BuildOptions, type OutputFile } from 'esbuild';
+import { build, type BuildOptions, type Metafile, type OutputFile } from 'esbuild';
 import { packScript } from '../cli/packed-script';
 import { writeAtomically } from '../core/text/text-file';
 import { bundleRenderer } from './bundle-renderer';
+import { thirdPartyNotices } from './notices';
+
+const metafiles: Metafile[] = [];
 
 async function compileForNode(options: BuildOptions): Promise<OutputFile[]> {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...options,
     bundle: true,
     platform: 'node',
@@ -24,7 +27,9 @@ async function compileForNode(options: BuildOptions): Promise<OutputFile[]> {
     minify: true,
     logLevel: 'warning',
     write: false,
+    metafile: true,
   });
+  metafiles.push(metafile);
   return outputFiles;
 }
 
@@ -56,5 +61,6 @@ await Promise.all([
   }),
   bundleForNode({ entryPoints: ['core/frames/file-worker.ts'] }),
   bundleForNode({ entryPoints: ['electron/trace/trace-worker.ts'] }),
-  bundleRenderer(),
+  bundleRenderer().then((read) => metafiles.push(...read)),
 ]);
+await writeAtomically('dist/THIRD-PARTY-NOTICES.txt', Buffer.from(thirdPartyNotices(metafiles)));

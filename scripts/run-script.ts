@@ -1,12 +1,11 @@
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
 import path from 'node:path';
+import { hasDisplay } from '../cli/app/display';
 import { UserError } from '../core/user-error';
 
-export const repositoryRoot = path.join(import.meta.dirname, '..');
+export { hasDisplay };
 
-export function hasDisplay(): boolean {
-  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
-}
+export const repositoryRoot = path.join(import.meta.dirname, '..');
 
 /** Runs a program in the foreground and returns its exit status. */
 export function runProgram(program: string, args: string[], options: SpawnSyncOptions = {}): number {
@@ -28,7 +27,7 @@ export async function runScript(script: () => number | Promise<number>): Promise
     process.exitCode = await script();
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    console.error(error.message);
+    console.error([error.message, error.details.fix].filter(Boolean).join('\n'));
     process.exitCode = 1;
   }
 }

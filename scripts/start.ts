@@ -1,14 +1,15 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { UserError } from '../core/user-error';
-import { provideElectron } from './electron-binary';
-import { hasDisplay, repositoryRoot, runProgram, runScript } from './run-script';
+import { hasDisplay } from '../cli/app/display';
+import { appCommand } from '../cli/app/start-app';
+import { startFailure } from '../cli/app/start-failure';
+import { inheritedEnvironment } from '../core/toolchain/environment';
+import { repositoryRoot, runProgram, runScript } from './run-script';
 
 function renderSample(): number {
-  if (process.argv.length > 2) {
-    throw new UserError('no-display', 'There is no display for a window. Use "warpbench run PATH --frames DIR".');
-  }
   console.error('There is no display for a window (DISPLAY is not set), so Warpbench will draw its sample to a file.');
   const folder = fs.mkdtempSync(path.join(tmpdir(), 'warpbench-'));
   const [project, frames] = [path.join(folder, 'julia'), path.join(folder, 'frames')];
@@ -19,15 +20,22 @@ function renderSample(): number {
   return status;
 }
 
-function openWindow(): number {
-  const { executable, flags } = provideElectron();
-  // Terminals inside other Electron apps can leave this set, and it would turn ours into plain Node.
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
-  // npm moves to the package root, but a relative PATH is meant from where the command was typed.
-  return runProgram(executable, [...flags, repositoryRoot, ...process.argv.slice(2)], {
-    env,
+const given = process.argv.slice(2);
+
+/** Unlike `warpbench`, stays in the foreground and shows what the app prints. */
+async function openWindow(): Promise<number> {
+  const { program, args } = appCommand();
+  const app = spawn(program, [...args, ...given], {
+    env: inheritedEnvironment(),
+    // npm moves to the package root, but a relative PATH is meant from where the command was typed.
     cwd: process.env.INIT_CWD,
+    stdio: ['inherit', 'inherit', 'pipe'],
   });
+  let log = '';
+  app.stderr.on('data', (chunk: Buffer) => (log += chunk.toString())).pipe(process.stderr);
+  await once(app, 'close');
+  if (app.exitCode !== 0) throw startFailure(log, program);
+  return 0;
 }
 
-await runScript(hasDisplay() ? openWindow : renderSample);
+await runScript(hasDisplay() || given.length > 0 ? openWindow : renderSample);

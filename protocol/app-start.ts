@@ -1,0 +1,3 @@
+/** Given this switch, the app writes the line to its standard output once it has a window. */
+export const ANNOUNCE_SWITCH = 'announce-start';
+export const STARTED_LINE = 'Warpbench has started.\n';

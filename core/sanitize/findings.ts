@@ -1,21 +1,9 @@
 /** Turns compute-sanitizer's log into a few diagnostics, each on a line of the user's. */
 import type { Diagnostic } from '../../protocol/diagnostic';
 import { count, figure } from '../../protocol/words';
+import { isForeignSource } from '../trace/foreign-code';
 import { describeRecord, type Finding } from './describe';
 import { parseSanitizerLog, type LogRecord } from './parse-report';
-
-const LIBRARY_FILE = new RegExp(
-  [
-    String.raw`^/usr/(include|lib|local/cuda)`,
-    String.raw`/targets/[^/]+/include/`,
-    String.raw`/include/(c\+\+|cccl|thrust|cub|crt)/`,
-    String.raw`/(site-packages|NVIDIA GPU Computing Toolkit|Microsoft Visual Studio)/`,
-    String.raw`/native-kernels/(compat|include)/`,
-    String.raw`\.cudafe1\.`,
-    // The C library's own debug information names its files from the folder that it was built in.
-    String.raw`^(?!/|[A-Za-z]:)`,
-  ].join('|'),
-);
 
 /** The tool prints no more than this many. */
 export const MAX_RECORDS = 1000;
@@ -94,7 +82,7 @@ export function gpuFindings(text: string, { target, localPath, wasStopped }: Ori
   const groups = new Map<string, { first: Diagnostic; times: number }>();
   const findings = withoutConsequences(told);
   for (const { frames, variant, isFatal: _, ...finding } of findings) {
-    const own = frames.find(({ place }) => place && !LIBRARY_FILE.test(place.file.replaceAll('\\', '/')))?.place;
+    const own = frames.find(({ place }) => place && !isForeignSource(place.file))?.place;
     const place = own ? { file: localPath(own.file), line: own.line } : { file: target, line: null };
     const key = JSON.stringify([place, finding.code, variant]);
     const group = groups.get(key) ?? { first: { ...place, ...finding }, times: 0 };

@@ -3,6 +3,7 @@ import type { SourcePlace } from '../../protocol/trace-model';
 import { runTool } from '../process/run-tool';
 import type { Site } from '../run/site';
 import { inheritedEnvironment } from '../toolchain/environment';
+import { isCudaModule, isForeignModule, isForeignSource } from './foreign-code';
 import type { StackFrame } from './records';
 
 /** One level of inlining. Its line is 0 if there is no debug information. */
@@ -19,13 +20,7 @@ export interface Caller {
 /** The levels at some offsets of a program or library, innermost first. */
 export type LineReader = (module: string, offsets: number[]) => Promise<Map<number, Level[]>>;
 
-/** Those that every call passes through. */
-const CUDA_MODULE = /\/lib(cuda|cudart|cupti|warpbench-trace)\.so[^/]*$/;
-/** These have no lines of the user's, and the larger ones take seconds to read. */
-const FOREIGN_MODULE =
-  /^\/(usr\/)?lib[^/]*\/|\/(site|dist)-packages\/|\/bin\/(python|octave)[^/]*$|\/lib(python|oct)[^/]*$|\/lib(cu[a-zA-Z]+|nv[\w-]+|npp\w+|nccl|stdc\+\+|gcc_s|c)\.so[^/]*$/;
-const FOREIGN_SOURCE =
-  /^(?!\/|\w:)|^\/usr\/(include|lib)\/|\/sysdeps\/|\/native-kernels\/(cpu-runtime|compat|include|trace|python)\/|\/include\/(c\+\+|crt|cccl|thrust|cub|cuda)\/|\/cuda_runtime(_api)?\.h$|\.cudafe1\./;
+const SHARED_LIBRARY = /\.so[\d.]*$/;
 const STUB = /__device_stub_+(\w+)/;
 
 const OFFSETS_IN_ONE_COMMAND = 4000;
@@ -77,12 +72,15 @@ function callerOf(stack: StackFrame[], levelsOf: (frame: StackFrame) => Level[])
     for (const level of levelsOf(frame)) {
       const generated = STUB.exec(level.function)?.[1];
       if (generated) stub ||= generated;
-      if (generated || level.line === 0 || FOREIGN_SOURCE.test(level.file)) continue;
+      if (generated || level.line === 0 || isForeignSource(level.file)) continue;
       if (stub && standsForKernel(level, stub)) {
         stub = '';
         continue;
       }
-      const library = stack.slice(0, depth).findLast(({ file }) => file !== frame.file && !CUDA_MODULE.test(file));
+      // A library of the user's may call the copy of the runtime that is in the program.
+      const library = stack
+        .slice(0, depth)
+        .findLast(({ file }) => file !== frame.file && SHARED_LIBRARY.test(file) && !isCudaModule(file));
       return { place: { file: level.file, line: level.line }, library: library?.file };
     }
   }
@@ -91,9 +89,7 @@ function callerOf(stack: StackFrame[], levelsOf: (frame: StackFrame) => Level[])
 
 /** One for each stack. */
 export async function findCallers(stacks: StackFrame[][], readLines: LineReader): Promise<Map<StackFrame[], Caller>> {
-  const unread = stacks
-    .flat()
-    .filter(({ file, isLine }) => !isLine && !CUDA_MODULE.test(file) && !FOREIGN_MODULE.test(file));
+  const unread = stacks.flat().filter(({ file, isLine }) => !isLine && !isCudaModule(file) && !isForeignModule(file));
   const modules = new Map<string, Map<number, Level[]>>();
   for (const module of new Set(unread.map(({ file }) => file))) {
     const offsets = unread.filter(({ file }) => file === module).map(({ position }) => position);

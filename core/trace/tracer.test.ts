@@ -44,6 +44,47 @@ describe.for(DEVICES)('on the $device', ({ device, usable }) => {
       );
     });
 
+    test("has the lines of the project's own library, however it and its folders are named", async () => {
+      const project = new TestProject(
+        {
+          'library/include/cuda/choose.cuh': 'inline int choose() {\n  return 1 + cudaSetDevice(99);\n}',
+          'library/entry.cu': `#include "include/cuda/choose.cuh"
+            __attribute__((visibility("default"))) int entry() { return choose(); }`,
+          'library/warpbench.json': { name: 'custom', kind: 'sharedLibrary' },
+          'main.cpp': 'int entry();\nint main() { return !entry(); }',
+          'warpbench.json': { sources: ['main.cpp'], references: ['library'] },
+        },
+        'plain',
+      );
+      expect((await (await traceable(project.folder, { device }))()).report.diagnostics).toMatchObject([
+        { file: project.path('library/include/cuda/choose.cuh'), line: 2, severity: 'error' },
+      ]);
+    });
+
+    test('tells apart callers whose stacks differ only far from the call', async () => {
+      const project = new TestProject(
+        {
+          'include/thrust/deep.h': `[[gnu::noinline]] int deep(int levels) {
+            volatile int result = levels ? deep(levels - 1) : cudaSetDevice(99);
+            return result;
+          }`,
+          'main.cu': `#include "include/thrust/deep.h"
+            int main() { for (volatile int round = 0; round < 5; round = round + 1) {
+              deep(4);
+              if (round % 2) deep(4);
+              deep(round);
+            } }`,
+        },
+        'plain',
+      );
+      const { diagnostics } = (await (await traceable(project.folder, { device }))()).report;
+      expect(diagnostics.map(({ line, message }) => `${line}: ${/\d+ times/.exec(message)?.[0]}`)).toEqual([
+        '3: 5 times',
+        '5: 5 times',
+        '4: 2 times',
+      ]);
+    });
+
     test('keeps an allocation as it is after a launch', async () => {
       const after = async (snapshot: SnapshotRequest) => {
         const { report } = await everything([], { snapshot });

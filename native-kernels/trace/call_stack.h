@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -34,13 +35,68 @@ struct ReturnAddresses {
 
 #ifdef __linux__
 
-inline void findCallers(ReturnAddresses &found) {
-  const auto add = [](_Unwind_Context *frame, void *data) {
-    ReturnAddresses &own = *static_cast<ReturnAddresses *>(data);
-    if (const uintptr_t address = _Unwind_GetIP(frame)) own.addresses[own.count++] = address;
-    return own.count < own.limit ? _URC_NO_REASON : _URC_END_OF_STACK;
-  };
-  _Unwind_Backtrace(add, &found);
+// A stack that has been unwound, and where it keeps each return address. While those places hold the same addresses
+// it is the same stack, which takes far less time to check than to unwind.
+class KnownStack {
+ public:
+  // Inlined, so that the first frame is the caller's, which is the only one whose place does not last.
+  [[gnu::always_inline]] void unwind(const void *ownFrame) {
+    callers.count = 1;
+    frame = ownFrame;
+    _Unwind_Backtrace(add, this);
+  }
+
+  // From the innermost frame outwards, so a place is read only if the frames before it are as they were.
+  bool isCurrent(const void *ownFrame) const {
+    if (ownFrame != frame) return false;
+    for (size_t index = 2; index < callers.count; index++) {
+      if (*places[index] != callers.addresses[index]) return false;
+    }
+    return true;
+  }
+
+  void copyTo(ReturnAddresses &found) const {
+    found.count = callers.count;
+    std::copy(callers.addresses + 1, callers.addresses + callers.count, found.addresses + 1);
+  }
+
+ private:
+  // Null if the stack cannot be recognised.
+  const void *frame = nullptr;
+  ReturnAddresses callers;
+  const uintptr_t *places[ReturnAddresses::limit] = {};
+
+  static _Unwind_Reason_Code add(_Unwind_Context *context, void *data) {
+    KnownStack &own = *static_cast<KnownStack *>(data);
+    size_t &count = own.callers.count;
+    if (const uintptr_t address = _Unwind_GetIP(context)) {
+      // Where x86-64's call instruction puts it.
+      const uintptr_t *const place = reinterpret_cast<const uintptr_t *>(_Unwind_GetCFA(context)) - 1;
+      if (!isX86 || *place != address) own.frame = nullptr;
+      own.places[count] = place;
+      own.callers.addresses[count++] = address;
+    }
+    return count < ReturnAddresses::limit ? _URC_NO_REASON : _URC_END_OF_STACK;
+  }
+
+#ifdef __x86_64__
+  static constexpr bool isX86 = true;
+#else
+  static constexpr bool isX86 = false;
+#endif
+};
+
+[[gnu::noinline]] inline void findCallers(ReturnAddresses &found) {
+  constexpr unsigned remembered = 8;
+  thread_local KnownStack known[remembered];
+  thread_local unsigned oldest = 0;
+  const void *const frame = __builtin_frame_address(0);
+  for (const KnownStack &stack : known) {
+    if (stack.isCurrent(frame)) return stack.copyTo(found);
+  }
+  KnownStack &replaced = known[oldest++ % remembered];
+  replaced.unwind(frame);
+  replaced.copyTo(found);
 }
 
 inline std::vector<Place> placesOf(const ReturnAddresses &stack) {

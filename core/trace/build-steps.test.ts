@@ -56,6 +56,27 @@ test.skipIf(!hasNvcc).for(['sharedLibrary', 'staticLibrary'])(
   },
 );
 
+test.skipIf(!hasNvcc)('the guard adds no export to a library', async () => {
+  const project = new TestProject({
+    'launch.cu': SOURCE.replace('int main(', 'extern "C" __attribute__((visibility("default"))) void launch('),
+    'warpbench.json': { kind: 'sharedLibrary' },
+  });
+  const { output } = await project.build({ device: 'gpu' });
+  expect((await run('nm', ['-D', '--defined-only', output])).stdout).toMatch(/^\w+ T launch\n$/);
+});
+
+test.skipIf(!hasNvcc)("a program keeps its own wrapper of one of the guard's functions", async () => {
+  const project = new TestProject({
+    'main.cu': `${SOURCE}
+      extern "C" cudaError_t __real_cudaGetLastError();
+      extern "C" cudaError_t __wrap_cudaGetLastError() { return puts("own"), __real_cudaGetLastError(); }`,
+    'warpbench.json': { link: { extraFlags: ['-Wl,--wrap=cudaGetLastError'] } },
+  });
+  const { output, diagnostics } = await project.build({ device: 'gpu' });
+  expect(diagnostics).toEqual([]);
+  expect((await run(output, ['ask'])).stdout).toMatch(/^own\n(cudaError\w+\n){3}$/);
+});
+
 test.skipIf(!hasNvcc)("an inline function's call is in the user's file, and not in nvcc's own", async () => {
   const project = new TestProject({ 'main.cu': readFileSync(fixturePath('trace', 'endings', 'main.cu')) });
   const { output } = await project.build({ device: 'gpu' });

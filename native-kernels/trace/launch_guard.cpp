@@ -162,6 +162,8 @@ void tellTracer([[maybe_unused]] void *line) {
 #pragma GCC visibility push(hidden)
 extern "C" {
 
+// A program that wraps one of these itself keeps its own wrapper.
+#define WARPBENCH_WRAPPER __attribute__((weak))
 #define WARPBENCH_REAL __attribute__((visibility("default")))
 WARPBENCH_REAL cudaError_t __real_cudaGetLastError();
 WARPBENCH_REAL cudaError_t __real_cudaPeekAtLastError();
@@ -201,22 +203,24 @@ static void noteFailure(const Failure &failure) {
   errno = programsErrno;
 }
 
-cudaError_t __wrap_cudaGetLastError() {
+WARPBENCH_WRAPPER cudaError_t __wrap_cudaGetLastError() {
   markChecked();
   return __real_cudaGetLastError();
 }
 
-cudaError_t __wrap_cudaPeekAtLastError() {
+WARPBENCH_WRAPPER cudaError_t __wrap_cudaPeekAtLastError() {
   markChecked();
   return __real_cudaPeekAtLastError();
 }
 
-unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, cudaStream_t stream) {
+WARPBENCH_WRAPPER unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes,
+                                                              cudaStream_t stream) {
   configuredLines[nesting++ % maxNesting] = __builtin_return_address(0);
   return __real___cudaPushCallConfiguration(grid, block, sharedBytes, stream);
 }
 
-cudaError_t __wrap___cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedBytes, void *stream) {
+WARPBENCH_WRAPPER cudaError_t __wrap___cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedBytes,
+                                                                void *stream) {
   const cudaError_t error = __real___cudaPopCallConfiguration(grid, block, sharedBytes, stream);
   void *const line = nesting > 0 ? configuredLines[--nesting % maxNesting] : nullptr;
   launchingLine = error ? nullptr : line;
@@ -226,8 +230,8 @@ cudaError_t __wrap___cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *s
 // A program that calls one of these itself has no configuration, and gets the error as the result.
 #define WARPBENCH_GUARD(launch)                                                                                   \
   WARPBENCH_REAL cudaError_t __real_##launch(const void *, dim3, dim3, void **, size_t, cudaStream_t);            \
-  cudaError_t __wrap_##launch(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes,    \
-                              cudaStream_t stream) {                                                              \
+  WARPBENCH_WRAPPER cudaError_t __wrap_##launch(const void *kernel, dim3 grid, dim3 block, void **arguments,      \
+                                                size_t sharedBytes, cudaStream_t stream) {                        \
     void *const line = launchingLine;                                                                             \
     launchingLine = nullptr;                                                                                      \
     noticeOtherChecks();                                                                                          \

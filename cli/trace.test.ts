@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { fixturePath, TestProject } from '../testing/project';
 
@@ -22,12 +22,24 @@ test('trace prints only JSON, saves its files, and fails for a failed call', asy
   expect(readFileSync(project.path('a.bin')).readInt32LE(4)).toBe(101);
 });
 
-test('trace refuses half a snapshot and a missing folder before it runs anything', async () => {
-  const project = new TestProject();
+test('trace refuses half a snapshot and a bad place for a result before it runs anything', async () => {
+  const project = new TestProject({ 'mine.cu': '// Mine' });
   expect(await trace(project, '--snapshot=a.bin')).toMatchObject({ status: 2, stdout: '' });
-  expect(await trace(project, '--output=missing/a.json')).toMatchObject({
-    status: 1,
-    stdout: '',
-    stderr: expect.stringContaining('does not exist'),
-  });
+  for (const [output, status, message] of [
+    ['missing/a.json', 1, 'does not exist'],
+    ['mine.cu/a.json', 1, 'not a folder'],
+    ['.', 2, 'is a folder'],
+    ['mine.cu', 2, 'would replace this source'],
+  ] as const) {
+    const result = await trace(project, `--output=${output}`);
+    expect(result).toMatchObject({ status, stdout: '', stderr: expect.stringContaining(message) });
+    expect(result.stderr).not.toContain('Running');
+  }
+  expect(project.read('mine.cu')).toBe('// Mine');
+});
+
+test.skipIf(!existsSync('/dev/full'))('trace still reports when the disk is full', async () => {
+  const { kernels, diagnostics } = JSON.parse((await trace(new TestProject(), '--json', '--output=/dev/full')).stdout);
+  expect(kernels).toHaveLength(2);
+  expect(diagnostics.at(-1)).toMatchObject({ file: '/dev/full', severity: 'error', code: 'disk-full' });
 });

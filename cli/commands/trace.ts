@@ -1,12 +1,13 @@
-import { access, constants, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Option, type Command } from 'commander';
-import { UserError } from '../../core/user-error';
+import { asUserError, UserError } from '../../core/user-error';
 import type { Diagnostic } from '../../protocol/diagnostic';
 import type { SnapshotRequest, Trace } from '../../protocol/trace-model';
 import { count } from '../../protocol/words';
 import { wholeNumber } from '../arguments';
 import { withBuildOptions } from '../build-options';
+import { checkOutputFile } from '../output-file';
 import { formatDiagnostic, printable, printJson, say } from '../terminal';
 import { exitStatus } from './build';
 import { buildAndInspect, type RunFlags } from './run';
@@ -26,21 +27,33 @@ function snapshotRequest({ snapshot, allocation, launch }: TraceFlags): Snapshot
   });
 }
 
-/** What went wrong, if anything did. */
+/** A failure is a diagnostic, so that the rest of the report is still given. */
+async function save(name: string, what: string, write: () => Promise<void>): Promise<Diagnostic[]> {
+  const file = path.resolve(name);
+  try {
+    await write();
+  } catch (error) {
+    const known = asUserError(error);
+    if (!known) throw error;
+    return [{ file, line: null, severity: 'error', code: known.code, message: `It was not saved. ${known.message}` }];
+  }
+  say(`Saved ${what} in ${printable(file)}`);
+  return [];
+}
+
 async function saveSnapshot({ snapshot }: Trace, target: string, file?: string): Promise<Diagnostic[]> {
   if (!snapshot || !file) return [];
   const place = { file: path.resolve(target), line: null, code: 'snapshot' };
   if ('problem' in snapshot) return [{ ...place, severity: 'error', message: snapshot.problem }];
-  await writeFile(file, snapshot.data);
-  say(`Saved ${count(snapshot.data.length, 'byte')} in ${printable(path.resolve(file))}`);
+  const failures = await save(file, count(snapshot.data.length, 'byte'), () => writeFile(file, snapshot.data));
+  if (failures.length > 0) return failures;
   const message = `The snapshot is only the start of the allocation's ${count(snapshot.totalBytes, 'byte')}.`;
   return snapshot.data.length < snapshot.totalBytes ? [{ ...place, severity: 'warning', message }] : [];
 }
 
 async function traceProgram(target: string, args: string[], flags: TraceFlags): Promise<void> {
   const snapshot = snapshotRequest(flags);
-  // A long run must not be lost to a mistyped folder.
-  for (const file of [flags.output, flags.snapshot]) if (file) await access(path.dirname(file), constants.W_OK);
+  for (const file of [flags.output, flags.snapshot]) if (file) await checkOutputFile(file);
   const [{ tracer }, { saveChromeTrace }, { describeSummary, summarize }] = await Promise.all([
     import('../../core/trace/tracer'),
     import('../../core/trace/chrome-trace'),
@@ -49,11 +62,12 @@ async function traceProgram(target: string, args: string[], flags: TraceFlags): 
   const inspected = await buildAndInspect(target, args, flags, tracer({ target, snapshot }));
   if (!inspected) return;
   const { built, status, report: trace } = inspected;
-  if (flags.output) {
-    await saveChromeTrace(trace, flags.output);
-    say(`Saved the trace in ${printable(path.resolve(flags.output))}`);
-  }
-  const found = [...trace.diagnostics, ...(await saveSnapshot(trace, target, flags.snapshot))];
+  const { output } = flags;
+  const found = [
+    ...trace.diagnostics,
+    ...(output ? await save(output, 'the trace', () => saveChromeTrace(trace, output)) : []),
+    ...(await saveSnapshot(trace, target, flags.snapshot)),
+  ];
   const [summary, diagnostics] = [summarize(trace), [...built.diagnostics, ...found]];
   process.exitCode = exitStatus(diagnostics) || (status === 0 ? 0 : 1);
   if (flags.json) printJson({ ok: process.exitCode === 0, status, device: built.device, ...summary, diagnostics });

@@ -17,7 +17,7 @@ async function sanitize(target: string, args: string[], flags: RunFlags & { tool
   const isOnGpu = built.device?.kind === 'gpu';
   // The CPU runtime has printed its own findings as it made them.
   for (const found of report.diagnostics)
-    if (isOnGpu || found.code === 'program-failed')
+    if (isOnGpu || ['program-failed', 'failed-call'].includes(found.code))
       say(formatDiagnostic({ ...found, message: `${found.message} [${found.code}]` }));
   say(paint('bold', summarizeFindings(report)));
   if (isOnGpu && flags.tool !== 'all' && report.diagnostics.length === 0 && !report.stopped)

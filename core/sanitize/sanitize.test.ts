@@ -187,6 +187,28 @@ test('a clean result says which checks it lacks', () => {
   expect(summarizeFindings({ diagnostics: [], checked: [], stopped: true })).toMatch(/stopped before/);
 });
 
+test('the CPU device reports each failed call once, and not those that follow from a fault', async () => {
+  const project = new TestProject({
+    'main.cu': `__global__ void set(int *to) { *to = 1; }
+      int main() {
+        int *data;
+        cudaMalloc(&data, 4);
+        for (int round = 0; round < 2; round++) cudaMemset(data, 0, 400);
+        for (int round = 0; round < 2; round++) set<<<1, 2000>>>(data);
+        set<<<1, 1>>>(nullptr);
+        return cudaDeviceSynchronize();
+      }`,
+  });
+  const { stdout, stderr, status } = await project.cli(['sanitize', '.', '--device=cpu', '--json']);
+  const { diagnostics } = JSON.parse(stdout) as { diagnostics: Diagnostic[] };
+  expect(diagnostics.map(({ line, code }) => `${line} ${code}`).toSorted()).toEqual([
+    '1 illegal-address',
+    '5 failed-call',
+    '6 unchecked-launch',
+  ]);
+  expect([status, stderr]).toEqual([1, expect.stringContaining('cudaMemset failed 2 times')]);
+});
+
 describe.skipIf(!hasGpu)('on a GPU', () => {
   async function sanitize(tool: string, fault: string) {
     const project = new TestProject({ '核.cu': SOURCE });

@@ -2,12 +2,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { SANITIZER_TOOLS, type SanitizeReport, type SanitizerTool, type ToolChoice } from '../../protocol/sanitize';
-import { cpuFindings, withEnding } from '../devices/cpu/findings';
+import { withEnding } from '../devices/cpu/findings';
 import { isInterruption, type StagedInspector } from '../run/stages';
 import { readLog, underTool } from '../run/tool-log';
 import { UserError } from '../user-error';
 import { PADDING_BYTES } from './describe';
 import { gpuFindings, MAX_RECORDS } from './findings';
+import { cpuChecks } from './on-the-cpu';
 import { parseSanitizerLog } from './parse-report';
 import { restorePaths } from './restore-paths';
 
@@ -21,7 +22,7 @@ const OPTIONS: Partial<Record<SanitizerTool, string[]>> = {
 
 function stage(target: string, tools: SanitizerTool[], earlier: SanitizeReport): StagedInspector<SanitizeReport> {
   const [tool = 'memcheck', ...later] = tools;
-  const cpu = cpuFindings(target);
+  const cpu = cpuChecks(target);
   return {
     build: cpu.build,
     async command(run, site) {

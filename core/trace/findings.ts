@@ -30,8 +30,10 @@ function describeLastLaunch({ calls, names, places }: HostSide, failed: number):
   return place ? ` The last launch before this call is on line ${place.line} of ${path.basename(place.file)}.` : '';
 }
 
+export const repeatsKernelFault = ({ message }: Diagnostic): boolean => KERNEL_FAULT.test(message);
+
 /** One for each line, function and error, in the order that they first happened. */
-export function failedCalls(host: HostSide, target: string): Diagnostic[] {
+export function failedCalls(records: Records, host: HostSide, target: string): Diagnostic[] {
   const { calls, names, libraries } = host;
   const groups = new Map<number, { first: number; times: number }>();
   for (const [row, error] of calls.error.entries()) {
@@ -41,11 +43,13 @@ export function failedCalls(host: HostSide, target: string): Diagnostic[] {
     group.times++;
     groups.set(key, group);
   }
+  const isFull = records.processes.some(({ problems }) => problems.some(({ cause }) => cause === 'full'));
   let hasFaulted = false;
   return [...groups.values()].map(({ first, times }): Diagnostic => {
     const [name = '', error = ''] = [names[calls.name[first] ?? 0], names[calls.error[first] ?? 0]];
     const [known, library] = [advice(error), libraries.get(first)];
-    const failure = `failed${times > 1 ? ` ${figure(times)} times` : ''} with ${error}${known ? ` (${known.text})` : ''}`;
+    const repeats = times > 1 ? ` ${isFull ? 'at least ' : ''}${figure(times)} times` : '';
+    const failure = `failed${repeats} with ${error}${known ? ` (${known.text})` : ''}`;
     const place = placeOfCall(host, first) ?? { file: target, line: null };
     const found = { ...place, code: 'failed-call', message: `${name} ${failure}.` };
     // Libraries try things that may fail, and cope.

@@ -47,7 +47,7 @@ export async function readTrace(
     calls,
     ...work,
     kernels: await summarizeKernels(identities, { ...work, calls, places }),
-    diagnostics: [...failedCalls(host, target), ...gapsIn(records, host, target)],
+    diagnostics: [...failedCalls(records, host, target), ...gapsIn(records, host, target)],
     ...(options.snapshot && { snapshot: await readSnapshot(options.snapshot, records, work) }),
   };
 }

@@ -52,7 +52,7 @@ function lineFlags(context: PlanContext, { settings }: Unit): string[] {
 }
 
 /** For the runtime's driver_guard.cpp. */
-const DRIVER_GUARD = process.platform === 'linux' ? ['-Wl,--wrap=dlopen'] : [];
+const driverGuard = ({ toolchain }: PlanContext) => (toolchain.platform === 'linux' ? ['-Wl,--wrap=dlopen'] : []);
 
 /** The runtime's threads and signal handlers would outlive a library that was unloaded. */
 const stayLoaded = ({ settings: { kind }, toolchain }: PlanContext) =>
@@ -82,7 +82,8 @@ function sanitizerFlags(context: PlanContext): string[] {
  */
 function codeFlags(context: PlanContext): string[] {
   if (usesMsvc(context)) return ['/Zc:preprocessor', '/permissive-'];
-  const processor = process.arch === 'x64' ? ['-march=native'] : [];
+  // A cluster's nodes may have older processors than the one that compiles.
+  const processor = process.arch === 'x64' && !context.toolchain.remote?.isCluster ? ['-march=native'] : [];
   return [
     ...processor,
     ...(context.loadable ? ['-fPIC', '-fvisibility=hidden'] : []),
@@ -213,7 +214,13 @@ export function cpuPlanner(context: PlanContext): DevicePlanner {
       steps: runtimeSteps(context),
       args: msvc
         ? ['dbghelp.lib']
-        : ['-pthread', '-ldl', ...DRIVER_GUARD, ...stayLoaded(context), ...(context.sanitize ? [SANITIZERS] : [])],
+        : [
+            '-pthread',
+            '-ldl',
+            ...driverGuard(context),
+            ...stayLoaded(context),
+            ...(context.sanitize ? [SANITIZERS] : []),
+          ],
       inputs: [],
     }),
     inspect(unit) {

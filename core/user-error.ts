@@ -1,3 +1,5 @@
+import { t } from '../protocol/i18n';
+
 export interface UserErrorDetails {
   file?: string;
   line?: number;
@@ -16,16 +18,16 @@ export class UserError extends Error {
 }
 
 const SYSTEM_ERRORS: Record<string, [code: string, message: string]> = {
-  ENOENT: ['not-found', 'The file or folder does not exist.'],
-  ENOTDIR: ['not-found', 'A part of the path is not a folder.'],
-  EEXIST: ['exists', 'A file or folder with that name already exists.'],
-  EACCES: ['denied', 'Permission was denied.'],
-  EPERM: ['denied', 'The operation is not permitted.'],
-  EROFS: ['denied', 'The disk is read-only.'],
-  ENOSPC: ['disk-full', 'The disk is full.'],
-  EDQUOT: ['disk-full', 'Your disk quota is used up.'],
-  EBUSY: ['busy', 'Another program is using the file.'],
-  ENAMETOOLONG: ['bad-name', 'The name is too long.'],
+  ENOENT: ['not-found', t`The file or folder does not exist.`],
+  ENOTDIR: ['not-found', t`A part of the path is not a folder.`],
+  EEXIST: ['exists', t`A file or folder with that name already exists.`],
+  EACCES: ['denied', t`Permission was denied.`],
+  EPERM: ['denied', t`The operation is not permitted.`],
+  EROFS: ['denied', t`The disk is read-only.`],
+  ENOSPC: ['disk-full', t`The disk is full.`],
+  EDQUOT: ['disk-full', t`Your disk quota is used up.`],
+  EBUSY: ['busy', t`Another program is using the file.`],
+  ENAMETOOLONG: ['bad-name', t`The name is too long.`],
 };
 
 /** The error itself, or a system error that the user can act on in plain words. Undefined for a bug. */

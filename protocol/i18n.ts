@@ -61,7 +61,7 @@ function translated(texts: readonly string[], values: unknown[], context?: strin
   return compiled.get(message);
 }
 
-type Value = string | number | bigint | Plural | undefined;
+type Value = string | number | bigint | Plural | null | undefined;
 
 /** For English that means two things, such as tAs('noun')`Build`. */
 export const tAs =

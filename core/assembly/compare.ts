@@ -1,7 +1,7 @@
 /** One more instruction renumbers every register and label after it. A comparison looks past that. */
 import { diffArrays } from 'diff';
 import type { Comparison } from '../../protocol/assembly';
-import { count } from '../../protocol/words';
+import { plural, t } from '../../protocol/i18n';
 import type { NamedRoutine } from './disassemble';
 import { countInstructions, linesOf } from './listing';
 
@@ -18,7 +18,8 @@ const MAX_REMOVED_LENGTH = 200;
 
 function abridge(lines: string[], room: number): string[] {
   const shown = lines.slice(0, Math.max(0, Math.min(room, MAX_REMOVED_RUN)));
-  const rest = lines.length > shown.length ? [`… ${count(lines.length - shown.length, 'removed line')} not shown`] : [];
+  const hidden = lines.length - shown.length;
+  const rest = hidden > 0 ? [t`… ${plural(hidden, '# removed line', '# removed lines')} not shown`] : [];
   return [...shown.map((text) => text.slice(0, MAX_REMOVED_LENGTH)), ...rest];
 }
 

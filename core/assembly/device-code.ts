@@ -3,6 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { architectureNumber } from '../../protocol/architectures';
 import type { Diagnostic } from '../../protocol/diagnostic';
+import { t } from '../../protocol/i18n';
 import { runSteps } from '../build/build';
 import type { PreparedBuild } from '../build/prepare';
 import type { Unit } from '../build/step';
@@ -60,9 +61,9 @@ export async function prepareAssembly(request: CheckRequest, arch?: string): Pro
   const overrides = [...(request.overrides ?? []), ...settings.map(parseOverride)];
   const { build } = await prepareCheck({ purpose: 'assembly', ...request, overrides });
   if (build.device.kind === 'gpu') return build;
-  if (build.context.toolchain.toolkit) throw new UserError('usage', 'The CPU device has no PTX or SASS.');
-  throw new UserError('no-toolkit', 'PTX and SASS come from the CUDA toolkit, and none was found.', {
-    fix: 'Install one and put nvcc on PATH or set CUDA_PATH. No GPU is needed.',
+  if (build.context.toolchain.toolkit) throw new UserError('usage', t`The CPU device has no PTX or SASS.`);
+  throw new UserError('no-toolkit', t`PTX and SASS come from the CUDA toolkit, and none was found.`, {
+    fix: t`Install one and put nvcc on PATH or set CUDA_PATH. No GPU is needed.`,
   });
 }
 

@@ -4,6 +4,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { AssemblyChoice, SourceLine } from '../../protocol/assembly';
+import { t } from '../../protocol/i18n';
 import { unescapePath } from '../source/preprocessed';
 import { demangle, MANGLED_NAME } from '../kernels/demangle';
 import { isInside } from '../paths';
@@ -36,8 +37,8 @@ const LOCAL_SCOPE = /^.*\)::(?=\w+$)/;
 async function runNvdisasm(cubin: Buffer, { toolkit, environment }: Toolchain, signal?: AbortSignal): Promise<string> {
   const folders = [...(toolkit ? [path.join(toolkit.root, 'bin')] : []), ...searchPath(environment)];
   const program = findProgram(['nvdisasm'], folders);
-  const fix = `Install nvdisasm ${toolkit?.version} from the CUDA toolkit's installer, or conda-forge's cuda-nvdisasm, beside nvcc or on PATH. PTX works without it.`;
-  if (!program) throw new UserError('no-nvdisasm', 'SASS comes from nvdisasm, which was not found.', { fix });
+  const fix = t`Install nvdisasm ${toolkit?.version} from the CUDA toolkit's installer, or conda-forge's cuda-nvdisasm, beside nvcc or on PATH. PTX works without it.`;
+  if (!program) throw new UserError('no-nvdisasm', t`SASS comes from nvdisasm, which was not found.`, { fix });
   const folder = await mkdtemp(path.join(tmpdir(), 'warpbench-'));
   try {
     await writeFile(path.join(folder, 'code.cubin'), cubin);
@@ -45,7 +46,7 @@ async function runNvdisasm(cubin: Buffer, { toolkit, environment }: Toolchain, s
     const options = { environment, workingDirectory: folder, signal, maxLogBytes: MAX_SASS_BYTES };
     const { ok, log } = await runTool({ program, args }, options);
     if (ok) return log;
-    throw new UserError('nvdisasm-failed', `${program} failed: ${log.trim().slice(-500)}`, { fix });
+    throw new UserError('nvdisasm-failed', t`${program} failed: ${log.trim().slice(-500)}`, { fix });
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
@@ -103,7 +104,7 @@ export async function disassemble(
   signal?: AbortSignal,
 ): Promise<NamedRoutine[]> {
   const input = format === 'ptx' ? ptx : cubin;
-  if (input === undefined) throw new UserError('no-sass', `The compiler's options leave no machine code for ${arch}.`);
+  if (input === undefined) throw new UserError('no-sass', t`The compiler's options leave no machine code for ${arch}.`);
   const key = createHash('sha256').update(code.unit.source).update(input).digest('hex');
   const parse = async () =>
     typeof input === 'string'

@@ -1,6 +1,7 @@
 /** Answers the PTX and SASS view, from the work of a background check wherever that will do. */
 import path from 'node:path';
 import type { Assembly, AssemblyQuery, AssemblyReply, Baseline, SnapshotName } from '../../protocol/assembly';
+import { t } from '../../protocol/i18n';
 import type { CheckRequest } from '../check/check';
 import type { Inspected } from '../check/inspect';
 import { asUserError, UserError } from '../user-error';
@@ -21,16 +22,16 @@ export interface ViewContext {
 }
 
 const NO_SNAPSHOT = {
-  built: 'Nothing has been built yet. Build the program, or pin this text.',
-  pinned: 'Nothing is pinned yet. Pin this text, then edit it.',
+  built: t`Nothing has been built yet. Build the program, or pin this text.`,
+  pinned: t`Nothing is pinned yet. Pin this text, then edit it.`,
 };
 
 async function compile(file: string, request: CheckRequest, arch?: string, signal?: AbortSignal): Promise<DeviceCode> {
   const build = await prepareAssembly({ ...request, preferred: file, files: [file] }, arch);
   const unit = unitFor(file, build.context.units);
   if (unit) return compileDeviceCode(build, unit, { signal });
-  throw new UserError('no-device-code', `${path.basename(file)} is not compiled as CUDA, so it has no device code.`, {
-    fix: 'Choose a .cu file, or a header that one includes.',
+  throw new UserError('no-device-code', t`${path.basename(file)} is not compiled as CUDA, so it has no device code.`, {
+    fix: t`Choose a .cu file, or a header that one includes.`,
   });
 }
 
@@ -46,7 +47,7 @@ async function checkedCode(file: string, inspected?: Inspected): Promise<DeviceC
 
 async function routinesOf(code: DeviceCode, arch: string, { format }: AssemblyQuery, signal?: AbortSignal) {
   const variant = code.variants.find((other) => other.arch === arch);
-  if (!variant) throw new UserError('no-ptx', "The compiler's options leave no PTX to show.");
+  if (!variant) throw new UserError('no-ptx', t`The compiler's options leave no PTX to show.`);
   return disassemble(code, variant, format, signal);
 }
 

@@ -1,6 +1,7 @@
 /** Turns the logs of a build's steps into diagnostics that point at the user's source. */
 import path from 'node:path';
 import type { Diagnostic } from '../../protocol/diagnostic';
+import { t } from '../../protocol/i18n';
 import type { Outcome } from '../build/execute';
 import type { PreparedBuild } from '../build/prepare';
 import { advise, type ToolDiagnostic } from '../fixes/advise';
@@ -65,7 +66,7 @@ export async function collectDiagnostics(build: PreparedBuild, outcomes: Outcome
       };
     });
     if (ok || located.some(({ diagnostic }) => diagnostic.severity === 'error')) return located;
-    const message = withoutResourceReport(log).trim().slice(0, 2000) || 'The tool failed and printed nothing.';
+    const message = withoutResourceReport(log).trim().slice(0, 2000) || t`The tool failed and printed nothing.`;
     const file = step.unit?.source ?? wholeProject;
     return [...located, { diagnostic: { file, line: null, severity: 'error', code: 'build-failed', message } }];
   });

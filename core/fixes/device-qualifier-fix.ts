@@ -1,5 +1,6 @@
 /** Marks a host function so that device code can call it. */
 import type { QuickFix } from '../../protocol/diagnostic';
+import { t } from '../../protocol/i18n';
 import { sourcesOf } from '../build/unit-sources';
 import { allDeclarations, readDeclarations, runsOnDevice, runsOnHost, type Declaration } from '../source/declarations';
 import { closerOf, closingAngle, inside, splitAtCommas, textAt, textsIn } from '../source/token-ranges';
@@ -131,7 +132,7 @@ export const addDeviceQualifier: Fixer = async ({ details: { name = '' }, unit }
   if (!own.some((site) => hasBody(site) && isCuda(site))) return [];
 
   const fixWith = (qualifiers: string): QuickFix => ({
-    title: `Mark ${called.name} as ${qualifiers}`,
+    title: t`Mark ${called.name} as ${qualifiers}`,
     changes: [
       ...[...new Set(own.map(({ source }) => source))].flatMap((source) => {
         const edits = own.filter((site) => site.source === source).map((site) => qualifierEdit(site, qualifiers));

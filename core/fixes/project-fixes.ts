@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { QuickFix } from '../../protocol/diagnostic';
+import { t } from '../../protocol/i18n';
 import { writtenValue } from '../../protocol/sheet-schema';
 import type { PreparedBuild } from '../build/prepare';
 import { sourcesOf } from '../build/unit-sources';
@@ -11,7 +12,7 @@ import { cudaUnits, type Fixer } from './fault';
 
 export const compileAsCuda: Fixer = ({ unit }, build) =>
   unit
-    ? [{ title: `Compile ${unit.label} as CUDA`, changes: [changeProperty(build, 'compileAs', 'cuda', unit.source)] }]
+    ? [{ title: t`Compile ${unit.label} as CUDA`, changes: [changeProperty(build, 'compileAs', 'cuda', unit.source)] }]
     : [];
 
 /** For the whole project, and for each file that says otherwise. */
@@ -23,7 +24,7 @@ export function relocatableFix(build: PreparedBuild): QuickFix {
       .some(({ keyPath, section }) => keyPath.includes('files') && writtenValue(section, key) === false),
   );
   const changes = [undefined, ...dissenting].map((unit) => changeProperty(build, key, true, unit?.source));
-  return { title: 'Turn on relocatable device code', changes };
+  return { title: t`Turn on relocatable device code`, changes };
 }
 
 export const shareAcrossFiles: Fixer = async ({ diagnostic, details: { name = '' }, unit }, build) => {
@@ -45,7 +46,7 @@ export const excludeIncludedSource: Fixer = ({ diagnostic: { file, message } }, 
   // Where several are included, the one that holds the definition is the one at fault.
   const holder = included.filter(({ source }) => source === file);
   return (holder.length > 0 ? holder : included).map(({ label, source }) => ({
-    title: `Exclude ${label} from the build, since another file includes it`,
+    title: t`Exclude ${label} from the build, since another file includes it`,
     changes: [changeProperty(build, 'exclude', true, source)],
   }));
 };
@@ -56,11 +57,11 @@ export const linkLibrary: Fixer = ({ details: { title, library = '' } }, build) 
   const files = [`lib${library}.so`, `lib${library}.a`, `${library}.lib`];
   const isInstalled = folders.some((folder) => files.some((file) => existsSync(path.join(folder, file))));
   if (device.kind !== 'gpu' || !isInstalled || context.settings['link.libraries'].includes(library)) return [];
-  return [{ title: `Link ${title}`, changes: [extendList(build, 'link.libraries', library)] }];
+  return [{ title: t`Link ${title}`, changes: [extendList(build, 'link.libraries', library)] }];
 };
 
 export const addNvccOption =
   (option: string): Fixer =>
   (_fault, build) => [
-    { title: `Add ${option} to nvcc's options`, changes: [extendList(build, 'cuda.extraFlags', option)] },
+    { title: t`Add ${option} to nvcc's options`, changes: [extendList(build, 'cuda.extraFlags', option)] },
   ];

@@ -6,6 +6,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { CancellationTokenSource, createMessageConnection, type MessageConnection } from 'vscode-jsonrpc/node';
 import type { ClientCapabilities, PublishDiagnosticsParams } from 'vscode-languageserver-protocol';
+import { t } from '../../protocol/i18n';
 import type { TextChange } from '../../protocol/language';
 import { writeWorkFiles } from '../build/work-folder';
 import type { Environment } from '../process/run-tool';
@@ -87,10 +88,10 @@ export class ClangdSession {
     );
     this.connection.listen();
     this.ended = new Promise<string>((resolve) => {
-      this.child.on('error', (error) => resolve(`It could not be started: ${error.message}`));
+      this.child.on('error', (error) => resolve(t`It could not be started: ${error.message}`));
       this.child.on('close', (status, signal) =>
         resolve(
-          signal ? `It was ended by ${signal}.` : `It exited with status ${status}. ${log.trim().split('\n').at(-1)}`,
+          signal ? t`It was ended by ${signal}.` : t`It exited with status ${status}. ${log.trim().split('\n').at(-1)}`,
         ),
       );
     }).finally(async () => {

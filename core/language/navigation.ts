@@ -8,6 +8,7 @@ import { fileURLToPath } from 'node:url';
 import path from 'node:path';
 import pLimit from 'p-limit';
 import type * as lsp from 'vscode-languageserver-protocol';
+import { t } from '../../protocol/i18n';
 import type { Location, Position, Range, Renaming } from '../../protocol/language';
 import { isInside } from '../paths';
 import { readTextFile } from '../text/text-file';
@@ -148,7 +149,7 @@ export async function prepareRename(query: Query, position: Position): Promise<R
   const own = await (await query.codebase()).programFiles(query.file);
   const foreign = declaredIn.find((file) => !own.has(file));
   if (foreign) {
-    throw new UserError('foreign-symbol', `This name is declared in ${path.basename(foreign)}, outside your program.`);
+    throw new UserError('foreign-symbol', t`This name is declared in ${path.basename(foreign)}, outside your program.`);
   }
   const answer = await ask<Range | { range: Range } | null>(query, 'prepareRename', { position });
   return answer && ('range' in answer ? answer.range : answer);

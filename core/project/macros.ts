@@ -1,3 +1,5 @@
+import { t } from '../../protocol/i18n';
+
 /** Sheets written on Windows must work elsewhere, so in a path a backslash is always a separator. */
 export function toSlashes(written: string): string {
   return written.replaceAll('\\', '/');
@@ -12,7 +14,8 @@ export function expandMacros(
   return text.replace(/\$\$\(|\$\(([A-Za-z_]\w*)\)/g, (_match, name: string | undefined) => {
     if (name === undefined) return '$(';
     const value = lookUp(name);
-    if (value === undefined) throw fail(`$(${name}) is not defined. Add it to "macros", or write $$( for a literal $(`);
+    if (value === undefined)
+      throw fail(t`$(${name}) is not defined. Add it to "macros", or write $$( for a literal $(`);
     return value;
   });
 }

@@ -1,3 +1,4 @@
+import { t } from '../../protocol/i18n';
 import { isPropertyKey, PROPERTIES } from '../../protocol/properties';
 import type { Section } from '../../protocol/sheet-schema';
 import { UserError } from '../user-error';
@@ -23,9 +24,9 @@ function readings(text: string): unknown[] {
 /** Turns `--set KEY=VALUE` into a layer. VALUE is JSON, or else text; for a list, text is one item. */
 export function parseOverride(assignment: string): Section {
   const equals = assignment.indexOf('=');
-  if (equals < 1) throw new UserError('usage', `--set ${assignment}: expected KEY=VALUE, like cuda.maxRegisters=64.`);
+  if (equals < 1) throw new UserError('usage', t`--set ${assignment}: expected KEY=VALUE, like cuda.maxRegisters=64.`);
   const key = assignment.slice(0, equals);
-  if (key === 'sheets') throw new UserError('usage', '--set cannot add sheets. List them in the project file.');
+  if (key === 'sheets') throw new UserError('usage', t`--set cannot add sheets. List them in the project file.`);
   const sections = readings(assignment.slice(equals + 1))
     .filter((value) => !isList(key) || typeof value === 'object')
     .filter((value, index) => index === 0 || !/^[[{]/.test(String(value)))
@@ -33,7 +34,7 @@ export function parseOverride(assignment: string): Section {
   const problems = sections.map((section) => findSheetProblem(section, 'project'));
   const accepted = sections[problems.indexOf(undefined)];
   if (accepted) return accepted;
-  throw new UserError('usage', `--set ${formatKey(problems[0]?.keyPath ?? [key])}: ${problems[0]?.message}.`);
+  throw new UserError('usage', t`--set ${formatKey(problems[0]?.keyPath ?? [key])}: ${problems[0]?.message}.`);
 }
 
 function isList(key: string): boolean {

@@ -3,6 +3,7 @@ import { realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { STANDARD_CONFIGURATIONS } from '../../protocol/build';
 import { PROJECT_FILE_NAME } from '../../protocol/file-kinds';
+import { t } from '../../protocol/i18n';
 import type { SheetKind } from '../../protocol/sheet-schema';
 import { readTextFile } from '../text/text-file';
 import { UserError } from '../user-error';
@@ -26,7 +27,7 @@ export interface Project extends ProjectLocation {
 
 /** `target` is a source file, a folder or a project file. */
 export async function locateProject(target: string): Promise<ProjectLocation> {
-  if (!existsSync(target)) throw new UserError('usage', `${path.resolve(target)} does not exist.`);
+  if (!existsSync(target)) throw new UserError('usage', t`${path.resolve(target)} does not exist.`);
   const absolute = path.resolve(target);
   if ((await stat(absolute)).isDirectory()) return { folder: absolute, file: path.join(absolute, PROJECT_FILE_NAME) };
   const folder = path.dirname(absolute);
@@ -57,9 +58,9 @@ export async function loadProject(location: ProjectLocation, drafts?: Drafts): P
         folder,
         expandMacros(toSlashes(written), (name) => macros.get(name), fail),
       );
-      if (!existsSync(file)) throw fail(`${file} does not exist`);
+      if (!existsSync(file)) throw fail(t`${file} does not exist`);
       const identity = await realpath(file);
-      if (chain.includes(identity)) throw fail(`${path.basename(file)} ends up inheriting from itself`);
+      if (chain.includes(identity)) throw fail(t`${path.basename(file)} ends up inheriting from itself`);
       if (sheets.has(identity)) continue;
       const sheet = await readSheet(file, 'sheet', drafts);
       await loadInherited(sheet, [...chain, identity]);

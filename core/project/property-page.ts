@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { STANDARD_CONFIGURATIONS } from '../../protocol/build';
+import { t } from '../../protocol/i18n';
 import { DEFAULT_LAUNCH, type Launch } from '../../protocol/launch';
 import type { FieldState, LaunchState, PageAddress, PropertyEdit, PropertyPage } from '../../protocol/project';
 import { PROPERTIES, PROPERTY_KEYS, type PropertyKey } from '../../protocol/properties';
@@ -39,7 +40,7 @@ function stackOf(project: Project, { sheet, source, configuration }: PageAddress
   const position = layers.findLastIndex(({ document }) => document?.file === (sheet ?? project.file));
   const own = layers[position];
   if (!own)
-    throw new UserError('not-inherited', 'The project does not use this sheet. Add it on the Sheets page.', {
+    throw new UserError('not-inherited', t`The project does not use this sheet. Add it on the Sheets page.`, {
       file: sheet,
     });
   const isOwn = (layer: Layer) => layer.document === own.document && isDeepStrictEqual(layer.keyPath, own.keyPath);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
 import { escapePath } from 'tinyglobby';
+import { t } from '../../protocol/i18n';
 import { DEFAULT_LAUNCH, type Launch } from '../../protocol/launch';
 import { isLibraryFile, PROPERTIES, PROPERTY_KEYS, type PropertyKey, type Settings } from '../../protocol/properties';
 import { listParts, type ListItem, type PropertyValue } from '../../protocol/property-types';
@@ -26,7 +27,7 @@ export function defaultValue(key: PropertyKey, configuration: string | null): Pr
 }
 
 export function layerError(layer: Layer, keyPath: JSONPath, message: string): UserError {
-  if (!layer.document) return new UserError('usage', `--set ${formatKey(keyPath)}: ${message}.`);
+  if (!layer.document) return new UserError('usage', t`--set ${formatKey(keyPath)}: ${message}.`);
   return sheetError(layer.document, [...layer.keyPath, ...keyPath], message);
 }
 
@@ -56,11 +57,12 @@ function createExpander(layers: Layer[], { builtIns, environment }: ResolveConte
     // An empty macro is a fallback for an environment variable that only some machines have.
     if (!definition || (definition.text === '' && variables.has(name))) return undefined;
     const fail = (message: string) => layerError(definition.layer, ['macros', name], message);
-    if (expanded.get(name) === null) throw fail(`$(${name}) is defined in terms of itself`);
+    if (expanded.get(name) === null) throw fail(t`$(${name}) is defined in terms of itself`);
     const known = expanded.get(name);
     expanded.set(name, null);
     const value = known ?? expand(definition.layer, ['macros', name], definition.text);
-    if (value.length > MAX_MACRO_CHARACTERS) throw fail(`$(${name}) is longer than ${MAX_MACRO_CHARACTERS} characters`);
+    if (value.length > MAX_MACRO_CHARACTERS)
+      throw fail(t`$(${name}) is longer than ${MAX_MACRO_CHARACTERS} characters`);
     expanded.set(name, value);
     return value;
   }

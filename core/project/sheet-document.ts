@@ -1,6 +1,7 @@
 import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { JSONPath, Node, ParseError } from 'jsonc-parser';
 import type { z } from 'zod';
+import { t } from '../../protocol/i18n';
 import { PROPERTIES, PROPERTY_KEYS } from '../../protocol/properties';
 import { SHEET_VERSION, sheetSchema, type Sheet, type SheetKind } from '../../protocol/sheet-schema';
 import { UserError } from '../user-error';
@@ -17,9 +18,9 @@ export const EMPTY_SHEET_TEXT = `{\n  "version": ${SHEET_VERSION}\n}\n`;
 const MAX_SHEET_CHARACTERS = 8_000_000;
 
 const SYNTAX_ADVICE: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
-  InvalidEscapeCharacter: 'A backslash in JSON text must be doubled. In paths, / works everywhere',
-  InvalidUnicode: 'A backslash in JSON text must be doubled. In paths, / works everywhere',
-  InvalidSymbol: 'Unexpected text. Keys and texts need straight double quotes, and commas must be ASCII',
+  InvalidEscapeCharacter: t`A backslash in JSON text must be doubled. In paths, / works everywhere`,
+  InvalidUnicode: t`A backslash in JSON text must be doubled. In paths, / works everywhere`,
+  InvalidSymbol: t`Unexpected text. Keys and texts need straight double quotes, and commas must be ASCII`,
 };
 
 const lineAt = (text: string, offset: number) => text.slice(0, offset).split('\n').length;
@@ -43,23 +44,22 @@ export function sheetError(
   let node: Node | undefined;
   for (let length = keyPath.length; tree && !node; length--) node = findNodeAtLocation(tree, keyPath.slice(0, length));
   const line = lineAt(text, (node?.parent?.type === 'property' ? node.parent : node)?.offset ?? 0);
-  return new UserError(code, keyPath.length ? `"${formatKey(keyPath)}": ${message}.` : `${message}.`, { file, line });
+  return new UserError(code, keyPath.length ? t`"${formatKey(keyPath)}": ${message}.` : t`${message}.`, { file, line });
 }
 
 function unknownKeyMessage(name: string): string {
   const meant = PROPERTY_KEYS.find((key) =>
     [key, key.split('.').at(-1), PROPERTIES[key].visualStudio].some((it) => it?.toLowerCase() === name.toLowerCase()),
   );
-  if (meant === undefined) return 'Unknown key';
+  if (meant === undefined) return t`Unknown key`;
   const [group, member] = meant.split('.');
   const form = member === undefined ? `"${group}"` : `"${group}": {"${member}": ...}`;
-  const place = {
-    file: '',
-    target: ', outside "files"',
-    project: ', at the top of the project file',
-    'only-file': ', under "files"',
+  return {
+    file: t`Unknown key here. Write it as ${form}`,
+    target: t`Unknown key here. Write it as ${form}, outside "files"`,
+    project: t`Unknown key here. Write it as ${form}, at the top of the project file`,
+    'only-file': t`Unknown key here. Write it as ${form}, under "files"`,
   }[PROPERTIES[meant].scope];
-  return `Unknown key here. Write it as ${form}${place}`;
 }
 
 export interface SheetProblem {
@@ -97,28 +97,28 @@ function findRepeatedKey(node: Node): Node | undefined {
 /** The value of a JSON file with comments. Syntax errors name their line. */
 export function parseJson(file: string, text: string): unknown {
   const fail = (message: string, offset: number) =>
-    new UserError('invalid-sheet', `${message}.`, { file, line: lineAt(text, offset) });
-  if (text.length > MAX_SHEET_CHARACTERS) throw fail('The file is too large to be a settings file', 0);
+    new UserError('invalid-sheet', t`${message}.`, { file, line: lineAt(text, offset) });
+  if (text.length > MAX_SHEET_CHARACTERS) throw fail(t`The file is too large to be a settings file`, 0);
   const errors: ParseError[] = [];
   try {
     const tree = parseJsonTree(text, errors);
     if (errors[0] || !tree) {
       const name = errors[0] ? printParseErrorCode(errors[0].error) : 'ValueExpected';
       const words = name.replace(/\B[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-      throw fail(`Not valid JSON: ${SYNTAX_ADVICE[name] ?? words}`, errors[0]?.offset ?? 0);
+      throw fail(t`Not valid JSON: ${SYNTAX_ADVICE[name] ?? words}`, errors[0]?.offset ?? 0);
     }
     const repeated = findRepeatedKey(tree);
-    if (repeated) throw fail(`"${repeated.value}" is written twice`, repeated.offset);
+    if (repeated) throw fail(t`"${repeated.value}" is written twice`, repeated.offset);
     return getNodeValue(tree);
   } catch (error) {
-    throw error instanceof RangeError ? fail('The file is nested too deeply', 0) : error;
+    throw error instanceof RangeError ? fail(t`The file is nested too deeply`, 0) : error;
   }
 }
 
 export function parseSheet(file: string, kind: SheetKind, text: string): SheetDocument {
   const sheet = parseJson(file, text) as Sheet | null;
   if (typeof sheet?.version === 'number' && sheet.version > SHEET_VERSION) {
-    const message = `This file is version ${sheet.version} and this Warpbench reads up to ${SHEET_VERSION}. Update Warpbench`;
+    const message = t`This file is version ${sheet.version} and this Warpbench reads up to ${SHEET_VERSION}. Update Warpbench`;
     throw sheetError({ file, text }, ['version'], message, 'newer-version');
   }
   const problem = findSheetProblem(sheet, kind);

@@ -3,6 +3,7 @@ import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { glob, isDynamicPattern } from 'tinyglobby';
 import { isHeaderFile, isSourceFile } from '../../protocol/file-kinds';
+import { t } from '../../protocol/i18n';
 import type { Settings } from '../../protocol/properties';
 import { IncludeGraph, type IncludeNode } from '../source/include-graph';
 import type { SourceIndex } from '../source/source-index';
@@ -37,7 +38,9 @@ export async function listedSources(patterns: string[], project: Pick<Project, '
       const literal = pattern.replace(/\\(.)/g, '$1');
       if (isDynamicPattern(pattern.replace(/\\./g, ''))) return matches.filter(isSourceFile);
       if (matches.length > 0) return matches.filter((file) => !isHeaderFile(file));
-      throw new UserError('missing-source', `"sources" lists ${literal}, which is not a file.`, { file: project.file });
+      throw new UserError('missing-source', t`"sources" lists ${literal}, which is not a file.`, {
+        file: project.file,
+      });
     }),
   );
   return [...new Set(groups.flat())];
@@ -76,11 +79,11 @@ export async function selectSources({
   if (settings.sources.length > 0) {
     const files = listed.filter(isBuilt);
     if (files.length === 0 && !entry)
-      throw new UserError('no-sources', '"sources" matches no file that is built.', { file: project.file });
+      throw new UserError('no-sources', t`"sources" matches no file that is built.`, { file: project.file });
     if (!entry || files.includes(entry)) return { files, listed, needsRelocatable: false };
   }
   if (entry && !isSourceFile(entry) && settingsOf(entry).compileAs === 'auto') {
-    throw new UserError('usage', `${entry} is not a .cu, .cpp or .c file, a folder or a project file.`);
+    throw new UserError('usage', t`${entry} is not a .cu, .cpp or .c file, a folder or a project file.`);
   }
 
   const graph = new IncludeGraph(index, settings.includeDirs, settings.sourceEncoding);
@@ -136,14 +139,14 @@ export async function selectSources({
   if (entry) return finish(withoutIncluded(await withCompanions(entry)), entry);
   await Promise.all(candidates.map(reach));
   const files = withoutIncluded(candidates);
-  if (files.length === 0) throw new UserError('usage', `There is no .cu, .cpp or .c file to build in ${folder}.`);
+  if (files.length === 0) throw new UserError('usage', t`There is no .cu, .cpp or .c file to build in ${folder}.`);
   const mains = files.filter(hasMain);
   if (mains.length <= 1) return finish(files, mains[0]);
   const chosen =
     mains.find((main) => main === preferred) ?? mains.find((main) => filesOf(main).includes(preferred ?? ''));
   if (chosen) return finish(withoutIncluded(await withCompanions(chosen)), chosen);
   const names = mains.map((file) => path.basename(file)).join(', ');
-  throw new UserError('usage', `Several files have a main function: ${names}.`, {
-    fix: 'Open or name the one to build, or list the files of one program under "sources".',
+  throw new UserError('usage', t`Several files have a main function: ${names}.`, {
+    fix: t`Open or name the one to build, or list the files of one program under "sources".`,
   });
 }

@@ -1,6 +1,7 @@
 import { cp, chmod, readdir, readFile } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { t } from '../../protocol/i18n';
 import type { Template, Thumbnail } from '../../protocol/workspace';
 import { installedPath } from '../paths';
 import { UserError } from '../user-error';
@@ -9,25 +10,25 @@ import { UserError } from '../user-error';
 export const TEMPLATES: Template[] = [
   {
     name: 'julia',
-    title: 'Julia set',
-    description: 'One thread for each pixel, with its launch sizes in the project.',
+    title: t`Julia set`,
+    description: t`One thread for each pixel, with its launch sizes in the project.`,
   },
-  { name: 'device-query', title: 'Device query', description: 'List the devices and their limits.' },
-  { name: 'vector-add', title: 'Vector add', description: 'Allocate, copy, launch and check for errors.' },
-  { name: 'reduction', title: 'Reduction', description: 'Sum an array with shared memory, barriers and an atomic.' },
+  { name: 'device-query', title: t`Device query`, description: t`List the devices and their limits.` },
+  { name: 'vector-add', title: t`Vector add`, description: t`Allocate, copy, launch and check for errors.` },
+  { name: 'reduction', title: t`Reduction`, description: t`Sum an array with shared memory, barriers and an atomic.` },
   {
     name: 'matrix-product',
-    title: 'Tiled matrix product',
-    description: 'Reuse what a block loads into shared memory.',
+    title: t`Tiled matrix product`,
+    description: t`Reuse what a block loads into shared memory.`,
   },
-  { name: 'ray-tracer', title: 'Ray tracer', description: 'Spheres and shadows, with the scene in constant memory.' },
-  { name: 'heat', title: 'Heat animation', description: 'A stencil on two buffers, steered from the keyboard.' },
-  { name: 'image-filter', title: 'Image filter', description: 'Find edges in pitched memory, through a texture.' },
-  { name: 'cpp-host', title: 'C++ host', description: 'Call a kernel from plain C++ through an extern "C" wrapper.' },
-  { name: 'library', title: 'Library', description: 'A DLL or .so with a C interface, called from Python.' },
-  { name: 'mex', title: 'MEX file', description: 'Call a kernel from MATLAB or Octave.' },
-  { name: 'opencv', title: 'OpenCV', description: 'Blur a cv::Mat with a kernel, and check it against OpenCV.' },
-  { name: 'opencl', title: 'OpenCL', description: 'A C host program and a .cl kernel, for any OpenCL driver.' },
+  { name: 'ray-tracer', title: t`Ray tracer`, description: t`Spheres and shadows, with the scene in constant memory.` },
+  { name: 'heat', title: t`Heat animation`, description: t`A stencil on two buffers, steered from the keyboard.` },
+  { name: 'image-filter', title: t`Image filter`, description: t`Find edges in pitched memory, through a texture.` },
+  { name: 'cpp-host', title: t`C++ host`, description: t`Call a kernel from plain C++ through an extern "C" wrapper.` },
+  { name: 'library', title: t`Library`, description: t`A DLL or .so with a C interface, called from Python.` },
+  { name: 'mex', title: t`MEX file`, description: t`Call a kernel from MATLAB or Octave.` },
+  { name: 'opencv', title: 'OpenCV', description: t`Blur a cv::Mat with a kernel, and check it against OpenCV.` },
+  { name: 'opencl', title: 'OpenCL', description: t`A C host program and a .cl kernel, for any OpenCL driver.` },
 ];
 
 export const thumbnailPath = (name: string, extension: 'png' | 'txt'): string =>
@@ -44,13 +45,13 @@ export async function thumbnailOf(name: string): Promise<Thumbnail> {
 export async function createProject(template: string, folder: string): Promise<void> {
   const templates = TEMPLATES.map(({ name }) => name);
   if (!templates.includes(template)) {
-    throw new UserError('usage', `There is no template "${template}". Choose from: ${templates.join(', ')}.`);
+    throw new UserError('usage', t`There is no template "${template}". Choose from: ${templates.join(', ')}.`);
   }
   const source = installedPath('native-kernels', 'samples', template);
   const names = await readdir(source);
   const taken = names.find((name) => existsSync(path.join(folder, name)));
   if (taken !== undefined) {
-    throw new UserError('file-exists', `${path.join(folder, taken)} already exists. Choose another folder.`);
+    throw new UserError('file-exists', t`${path.join(folder, taken)} already exists. Choose another folder.`);
   }
   for (const name of names) {
     const copy = path.join(folder, name);

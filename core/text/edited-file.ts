@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { access, constants, stat } from 'node:fs/promises';
 import type { FileContent, SaveRequest } from '../../protocol/files';
+import { t } from '../../protocol/i18n';
 import { UserError } from '../user-error';
 import { decodeText, encodeText } from './encoding';
 import { hasMixedLineEnds, restoreLineEnds } from './line-ends';
@@ -35,9 +36,9 @@ export async function saveEdits({ path: file, text, format, replaces, copyOf }: 
   });
   if (current) {
     // A rename would replace a read-only file without complaint.
-    if (await isReadOnly(file)) throw new UserError('read-only', 'The file is read-only.', { file });
+    if (await isReadOnly(file)) throw new UserError('read-only', t`The file is read-only.`, { file });
     if (replaces !== null && versionOf(current) !== replaces) {
-      throw new UserError('changed-on-disk', 'The file has changed on disk since it was opened.', { file });
+      throw new UserError('changed-on-disk', t`The file has changed on disk since it was opened.`, { file });
     }
   }
   const original = format.mixedLineEnds ? await readTextFile(copyOf ?? file).catch(() => undefined) : undefined;

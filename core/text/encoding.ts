@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
+import { t } from '../../protocol/i18n';
 import { UserError } from '../user-error';
 
 export interface TextFormat {
@@ -51,18 +52,18 @@ function decodeExactly(bytes: Buffer, encoding: string): DecodedText | undefined
 export async function decodeText(bytes: Buffer, encoding?: string): Promise<DecodedText> {
   if (encoding !== undefined) {
     const decoded = iconv.encodingExists(encoding) ? decodeExactly(bytes, encoding) : undefined;
-    if (!decoded) throw new UserError('wrong-encoding', `The file is not valid ${encoding.toUpperCase()} text.`);
+    if (!decoded) throw new UserError('wrong-encoding', t`The file is not valid ${encoding.toUpperCase()} text.`);
     return decoded;
   }
   const name = (await detectEncoding(bytes))?.toLowerCase().replace(/^utf-16-/, 'utf-16');
-  if (name === undefined) throw new UserError('binary-file', 'This is a binary file, not text.');
+  if (name === undefined) throw new UserError('binary-file', t`This is a binary file, not text.`);
   // The detector calls GBK by its superset's name, which would let a save add bytes that code page 936 cannot read.
   // Latin-1 maps every byte, so a damaged file still opens and loses nothing.
   for (const candidate of [...(name === 'gb18030' ? ['gbk'] : []), name, 'latin1']) {
     const decoded = iconv.encodingExists(candidate) ? decodeExactly(bytes, candidate) : undefined;
     if (decoded && !decoded.text.includes('\0')) return decoded;
   }
-  throw new UserError('binary-file', 'This is a binary file, not text.');
+  throw new UserError('binary-file', t`This is a binary file, not text.`);
 }
 
 /** Throws `unencodable`, with the line, rather than drop a character. */
@@ -75,5 +76,7 @@ export function encodeText(text: string, { encoding, bom }: TextFormat): Uint8Ar
   while (marked[index] === readBack[index]) index++;
   const character = String.fromCodePoint(marked.codePointAt(index) ?? 0);
   const line = marked.slice(0, index).split('\n').length;
-  throw new UserError('unencodable', `${encoding.toUpperCase()} cannot hold "${character}" on line ${line}.`, { line });
+  throw new UserError('unencodable', t`${encoding.toUpperCase()} cannot hold "${character}" on line ${line}.`, {
+    line,
+  });
 }

@@ -1,4 +1,5 @@
 /** The host's linker. */
+import { t } from '../../../protocol/i18n';
 import { pattern, QUOTE, unresolvedSymbol, type Entry } from './entry';
 
 const LIBRARIES: [title: string, library: string, symbols: RegExp][] = [
@@ -23,27 +24,27 @@ export const LINK: Entry[] = [
   {
     code: 'device-link-missing',
     match: unresolvedSymbol(/__cudaRegisterLinkedBinary\w*/),
-    cause: 'Objects with relocatable device code went to the host linker without a device link first.',
-    fix: 'Link with nvcc, or run nvcc -dlink on the objects and link its output too. In CMake, set CUDA_SEPARABLE_COMPILATION, and CUDA_RESOLVE_DEVICE_SYMBOLS for a static library.',
+    cause: t`Objects with relocatable device code went to the host linker without a device link first.`,
+    fix: t`Link with nvcc, or run nvcc -dlink on the objects and link its output too. In CMake, set CUDA_SEPARABLE_COMPILATION, and CUDA_RESOLVE_DEVICE_SYMBOLS for a static library.`,
   },
   {
     code: 'cuda-runtime-not-linked',
     match: unresolvedSymbol(/(?:__)?cuda[A-Z]\w*(?![\w(:<])/),
-    cause: 'The CUDA runtime is not linked. nvcc adds it when it links, and other linkers must be told.',
-    fix: 'Link cudart after the objects (CUDA::cudart in CMake). In Warpbench, set "cuda.runtime" to static.',
+    cause: t`The CUDA runtime is not linked. nvcc adds it when it links, and other linkers must be told.`,
+    fix: t`Link cudart after the objects (CUDA::cudart in CMake). In Warpbench, set "cuda.runtime" to static.`,
   },
   ...LIBRARIES.map(([title, library, symbols]) => ({
     code: 'cuda-library-not-linked',
     match: unresolvedSymbol(symbols),
     details: { title, library },
-    cause: 'The program calls {title}, which is not linked. Including its header is not enough.',
-    fix: 'Add {library} to the libraries ("link.libraries", or -l{library} after the objects). Install it first if the toolkit lacks it.',
+    cause: t`The program calls {title}, which is not linked. Including its header is not enough.`,
+    fix: t`Add {library} to the libraries ("link.libraries", or -l{library} after the objects). Install it first if the toolkit lacks it.`,
   })),
   {
     code: 'main-missing',
     match: unresolvedSymbol(/main\b(?![:(])/),
-    cause: 'None of the files that are built has a main function.',
-    fix: 'Add one, or build the file that has it together with this one.',
+    cause: t`None of the files that are built has a main function.`,
+    fix: t`Add one, or build the file that has it together with this one.`,
   },
   {
     code: 'undefined-symbol',
@@ -54,8 +55,8 @@ export const LINK: Entry[] = [
       /LNK20(?:19|01)\b[^"“]*["“](?<name>[^"”]+)/,
       /LNK20(?:19|01)\b.*?(?:symbol|Symbol|符号|符號|シンボル|기호) (?<name>[\w@?$]+)/,
     ],
-    cause: '`{name}` is declared and used, but none of the files and libraries that are linked defines it.',
-    fix: 'Add the source or library that defines it. Check that the declaration matches the definition, extern "C" included, and that a template\'s body is in its header.',
+    cause: t`\`{name}\` is declared and used, but none of the files and libraries that are linked defines it.`,
+    fix: t`Add the source or library that defines it. Check that the declaration matches the definition, extern "C" included, and that a template's body is in its header.`,
   },
   {
     code: 'multiple-definition',
@@ -65,9 +66,8 @@ export const LINK: Entry[] = [
       /LNK2005\b ?: "(?<name>[^"]+)/,
       /LNK2005\b ?: (?<name>[\w@?$]+)/,
     ],
-    cause:
-      '`{name}` is compiled more than once. Either a header defines it, or a source file is both included by another and built on its own.',
-    fix: 'Exclude an included source file from the build. In a header, mark the definition inline, or leave only a declaration.',
+    cause: t`\`{name}\` is compiled more than once. Either a header defines it, or a source file is both included by another and built on its own.`,
+    fix: t`Exclude an included source file from the build. In a header, mark the definition inline, or leave only a declaration.`,
   },
   {
     code: 'library-not-found',
@@ -75,31 +75,31 @@ export const LINK: Entry[] = [
       /(?:cannot find|unable to find library|library not found for|找不到) -l(?<name>[\w+.-]+)/,
       pattern`LNK1(?:104|181)\b.*${QUOTE}(?<name>[^'"“”]+\.lib)${QUOTE}`,
     ],
-    cause: 'The library {name} is in none of the folders that the linker searches.',
-    fix: 'Install it, or add its folder to the library directories ("link.libraryDirs", or -L). With no driver installed, the library cuda is in the toolkit\'s stubs folder.',
+    cause: t`The library {name} is in none of the folders that the linker searches.`,
+    fix: t`Install it, or add its folder to the library directories ("link.libraryDirs", or -L). With no driver installed, the library cuda is in the toolkit's stubs folder.`,
   },
   {
     code: 'program-in-use',
     match: [/LNK1168\b/, /LNK1104\b.*\.(?:exe|dll|mexw64)\b/],
-    cause: 'The linker cannot replace the program, most likely because it is still running or loaded.',
-    fix: 'Stop it and build again. In MATLAB, run `clear mex`.',
+    cause: t`The linker cannot replace the program, most likely because it is still running or loaded.`,
+    fix: t`Stop it and build again. In MATLAB, run \`clear mex\`.`,
   },
   {
     code: 'c-runtime-mismatch',
     match: [/LNK2038\b.*(?:RuntimeLibrary|_ITERATOR_DEBUG_LEVEL)/, /LNK4098\b.*(?:LIBCMT|MSVCRT)/],
-    cause: 'Parts of the program were built for different C runtimes: /MD against /MT, or Debug against Release.',
-    fix: 'Choose one runtime for .cu files, C++ files and libraries alike ("host.runtime", or -Xcompiler=/MD for nvcc).',
+    cause: t`Parts of the program were built for different C runtimes: /MD against /MT, or Debug against Release.`,
+    fix: t`Choose one runtime for .cu files, C++ files and libraries alike ("host.runtime", or -Xcompiler=/MD for nvcc).`,
   },
   {
     code: 'machine-type-mismatch',
     match: [/LNK(?:1112|4272)\b/],
-    cause: '32-bit and 64-bit files are being linked together.',
-    fix: "Build everything for x64, and use the toolkit's lib\\x64 folder.",
+    cause: t`32-bit and 64-bit files are being linked together.`,
+    fix: t`Build everything for x64, and use the toolkit's lib\\x64 folder.`,
   },
   {
     code: 'not-position-independent',
     match: [/relocation R_\w+ .*recompile with -fPIC/],
-    cause: 'An object going into a shared library was not compiled as position-independent code.',
-    fix: 'Compile it with -fPIC, which for nvcc is -Xcompiler=-fPIC.',
+    cause: t`An object going into a shared library was not compiled as position-independent code.`,
+    fix: t`Compile it with -fPIC, which for nvcc is -Xcompiler=-fPIC.`,
   },
 ];

@@ -1,4 +1,5 @@
 /** The errors that CUDA's runtime, driver and libraries return to a running program. */
+import { sentences, t } from '../../../protocol/i18n';
 import { pattern, type Entry } from './entry';
 
 export interface RuntimeError extends Omit<Entry, 'match'> {
@@ -15,7 +16,7 @@ export interface RuntimeError extends Omit<Entry, 'match'> {
   also?: RegExp[];
 }
 
-const FIND_THE_LINE = 'Find the line with `warpbench sanitize`.';
+const FIND_THE_LINE = t`Find the line with \`warpbench sanitize\`.`;
 
 export const RUNTIME_ERRORS: RuntimeError[] = [
   {
@@ -24,24 +25,24 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     text: 'CUDA driver version is insufficient for CUDA runtime version',
     number: 35,
     also: [/The NVIDIA driver on your system is too old/],
-    cause: 'There is no NVIDIA driver, or it is older than the toolkit that built the program.',
-    fix: 'Check with nvidia-smi: CUDA 12 needs driver 525 and CUDA 13 needs 580. Update it, or build with an older toolkit. With no GPU, run on the CPU device.',
+    cause: t`There is no NVIDIA driver, or it is older than the toolkit that built the program.`,
+    fix: t`Check with nvidia-smi: CUDA 12 needs driver 525 and CUDA 13 needs 580. Update it, or build with an older toolkit. With no GPU, run on the CPU device.`,
   },
   {
     code: 'call-needs-newer-driver',
     name: 'CallRequiresNewerDriver',
     driverName: 'CALL_REQUIRES_NEWER_DRIVER',
     text: 'API call is not supported in the installed CUDA driver',
-    cause: 'The program calls a function that is newer than the driver.',
-    fix: 'Update the driver.',
+    cause: t`The program calls a function that is newer than the driver.`,
+    fix: t`Update the driver.`,
   },
   {
     code: 'stub-driver',
     name: 'StubLibrary',
     driverName: 'STUB_LIBRARY',
     text: 'CUDA driver is a stub library',
-    cause: "The program loaded the toolkit's stand-in for the driver, which is only for linking.",
-    fix: 'Take the stubs folder out of LD_LIBRARY_PATH and the run path.',
+    cause: t`The program loaded the toolkit's stand-in for the driver, which is only for linking.`,
+    fix: t`Take the stubs folder out of LD_LIBRARY_PATH and the run path.`,
   },
   {
     code: 'no-device',
@@ -49,8 +50,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'NO_DEVICE',
     text: 'no CUDA-capable device is detected',
     number: 100,
-    cause: 'The driver sees no GPU that this process may use.',
-    fix: 'Check nvidia-smi and CUDA_VISIBLE_DEVICES. A container needs --gpus all, and a cluster job must ask for a GPU. With none, run on the CPU device.',
+    cause: t`The driver sees no GPU that this process may use.`,
+    fix: t`Check nvidia-smi and CUDA_VISIBLE_DEVICES. A container needs --gpus all, and a cluster job must ask for a GPU. With none, run on the CPU device.`,
   },
   {
     code: 'invalid-device',
@@ -58,8 +59,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'INVALID_DEVICE',
     text: 'invalid device ordinal',
     number: 101,
-    cause: 'The program chose a GPU number that does not exist.',
-    fix: 'Choose one below cudaGetDeviceCount. The GPUs in CUDA_VISIBLE_DEVICES are numbered again from 0.',
+    cause: t`The program chose a GPU number that does not exist.`,
+    fix: t`Choose one below cudaGetDeviceCount. The GPUs in CUDA_VISIBLE_DEVICES are numbered again from 0.`,
   },
   {
     code: 'device-busy',
@@ -67,8 +68,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'DEVICE_UNAVAILABLE',
     text: 'CUDA-capable device(s) is/are busy or unavailable',
     also: [/all CUDA-capable devices are busy or unavailable/],
-    cause: 'The GPU accepts no new process. It may be in exclusive mode and held by another.',
-    fix: 'See who has it with nvidia-smi, and wait or choose another GPU.',
+    cause: t`The GPU accepts no new process. It may be in exclusive mode and held by another.`,
+    fix: t`See who has it with nvidia-smi, and wait or choose another GPU.`,
   },
   {
     code: 'driver-mismatch',
@@ -76,8 +77,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'SYSTEM_DRIVER_MISMATCH',
     text: 'system has unsupported display driver / cuda driver combination',
     number: 803,
-    cause: "The driver's library and its kernel module are different versions.",
-    fix: 'Restart after a driver update. In a container, take any cuda/compat folder out of the library path.',
+    cause: t`The driver's library and its kernel module are different versions.`,
+    fix: t`Restart after a driver update. In a container, take any cuda/compat folder out of the library path.`,
   },
   {
     code: 'forward-compatibility',
@@ -85,8 +86,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'COMPAT_NOT_SUPPORTED_ON_DEVICE',
     text: 'forward compatibility was attempted on non supported HW',
     number: 804,
-    cause: 'A libcuda newer than the kernel module was loaded, which this GPU does not allow.',
-    fix: "Restart if the driver was just updated. Otherwise remove the cuda-compat package, or update the host's driver.",
+    cause: t`A libcuda newer than the kernel module was loaded, which this GPU does not allow.`,
+    fix: t`Restart if the driver was just updated. Otherwise remove the cuda-compat package, or update the host's driver.`,
   },
   {
     code: 'system-not-ready',
@@ -95,8 +96,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     text: 'system not yet initialized',
     isCommonPhrase: true,
     number: 802,
-    cause: 'A service that the GPUs need is not running. On machines with NVSwitch that is the fabric manager.',
-    fix: 'Start nvidia-fabricmanager, in the same version as the driver.',
+    cause: t`A service that the GPUs need is not running. On machines with NVSwitch that is the fabric manager.`,
+    fix: t`Start nvidia-fabricmanager, in the same version as the driver.`,
   },
   {
     code: 'initialization-failed',
@@ -105,8 +106,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     text: 'initialization error',
     isCommonPhrase: true,
     also: [/Cannot re-initialize CUDA in forked subprocess/],
-    cause: 'CUDA could not start in this process. It cannot in a child forked after the parent has used it.',
-    fix: 'Fork before the first CUDA call, or spawn a new process. With the driver API, call cuInit(0) first.',
+    cause: t`CUDA could not start in this process. It cannot in a child forked after the parent has used it.`,
+    fix: t`Fork before the first CUDA call, or spawn a new process. With the driver API, call cuInit(0) first.`,
   },
   {
     code: 'call-during-exit',
@@ -114,8 +115,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'DEINITIALIZED',
     text: 'driver shutting down',
     isCommonPhrase: true,
-    cause: 'CUDA was called while the program was exiting, usually by the destructor of a global or static object.',
-    fix: 'Free device resources before main returns.',
+    cause: t`CUDA was called while the program was exiting, usually by the destructor of a global or static object.`,
+    fix: t`Free device resources before main returns.`,
   },
   {
     code: 'no-kernel-image',
@@ -124,15 +125,15 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     text: 'no kernel image is available for execution on the device',
     number: 209,
     also: [/CUDA capability sm_\d+ is not compatible with the current PyTorch/],
-    cause: "The program holds no code for this GPU's architecture.",
-    fix: 'Find it with `nvidia-smi --query-gpu=compute_cap --format=csv`, add it to "cuda.architectures" (or -gencode), and rebuild.',
+    cause: t`The program holds no code for this GPU's architecture.`,
+    fix: t`Find it with \`nvidia-smi --query-gpu=compute_cap --format=csv\`, add it to "cuda.architectures" (or -gencode), and rebuild.`,
   },
   {
     code: 'invalid-device-function',
     name: 'InvalidDeviceFunction',
     text: 'invalid device function',
-    cause: 'The kernel was not compiled for this GPU, or what was launched is not a kernel.',
-    fix: 'Add the GPU\'s architecture to "cuda.architectures" (or -gencode), and rebuild everything with one toolkit.',
+    cause: t`The kernel was not compiled for this GPU, or what was launched is not a kernel.`,
+    fix: t`Add the GPU's architecture to "cuda.architectures" (or -gencode), and rebuild everything with one toolkit.`,
   },
   {
     code: 'invalid-kernel-image',
@@ -140,8 +141,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'INVALID_IMAGE',
     text: 'device kernel image is invalid',
     number: 200,
-    cause: 'The driver cannot read the compiled kernels. They are damaged, or from a toolkit too new for it.',
-    fix: 'Rebuild for this GPU, and update the driver.',
+    cause: t`The driver cannot read the compiled kernels. They are damaged, or from a toolkit too new for it.`,
+    fix: t`Rebuild for this GPU, and update the driver.`,
   },
   {
     code: 'ptx-too-new',
@@ -149,8 +150,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'UNSUPPORTED_PTX_VERSION',
     text: 'the provided PTX was compiled with an unsupported toolchain',
     number: 222,
-    cause: 'The program has no machine code for this GPU, and its PTX is from a toolkit newer than the driver.',
-    fix: 'Build for the GPU\'s own sm_ target ("cuda.architectures", or -arch=native), or update the driver.',
+    cause: t`The program has no machine code for this GPU, and its PTX is from a toolkit newer than the driver.`,
+    fix: t`Build for the GPU's own sm_ target ("cuda.architectures", or -arch=native), or update the driver.`,
   },
   {
     code: 'ptx-compilation-failed',
@@ -158,8 +159,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'INVALID_PTX',
     text: 'a PTX JIT compilation failed',
     number: 218,
-    cause: "The driver could not compile the program's PTX for this GPU.",
-    fix: "Build for the GPU's own sm_ target, so that ptxas names the fault when compiling.",
+    cause: t`The driver could not compile the program's PTX for this GPU.`,
+    fix: t`Build for the GPU's own sm_ target, so that ptxas names the fault when compiling.`,
   },
   {
     code: 'launch-out-of-resources',
@@ -167,16 +168,15 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'LAUNCH_OUT_OF_RESOURCES',
     text: 'too many resources requested for launch',
     number: 701,
-    cause:
-      "The kernel did not run: its registers per thread, times the block's threads, exceed the 65,536 that a block has. Debug builds use more registers.",
-    fix: 'Use a smaller block, add __launch_bounds__, or limit registers ("cuda.maxRegisters", or -maxrregcount). A block of 1,024 threads allows 64.',
+    cause: t`The kernel did not run: its registers per thread, times the block's threads, exceed the 65,536 that a block has. Debug builds use more registers.`,
+    fix: t`Use a smaller block, add __launch_bounds__, or limit registers ("cuda.maxRegisters", or -maxrregcount). A block of 1,024 threads allows 64.`,
   },
   {
     code: 'invalid-launch-configuration',
     name: 'InvalidConfiguration',
     text: 'invalid configuration argument',
-    cause: 'The kernel did not run: its grid or block has a size of zero, or one over the limit.',
-    fix: 'Keep a block within 1,024 threads in all and 64 in z, and a grid within 65,535 blocks in y and z. Check that the grid comes first in <<< >>>, and that a division did not round it to 0.',
+    cause: t`The kernel did not run: its grid or block has a size of zero, or one over the limit.`,
+    fix: t`Keep a block within 1,024 threads in all and 64 in z, and a grid within 65,535 blocks in y and z. Check that the grid comes first in <<< >>>, and that a division did not round it to 0.`,
   },
   {
     code: 'cooperative-launch-too-large',
@@ -184,8 +184,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'COOPERATIVE_LAUNCH_TOO_LARGE',
     text: 'too many blocks in cooperative launch',
     number: 720,
-    cause: 'All blocks of a cooperative launch must be on the GPU at once, and these do not fit.',
-    fix: 'Launch at most cudaOccupancyMaxActiveBlocksPerMultiprocessor blocks for each multiprocessor, and loop over the data.',
+    cause: t`All blocks of a cooperative launch must be on the GPU at once, and these do not fit.`,
+    fix: t`Launch at most cudaOccupancyMaxActiveBlocksPerMultiprocessor blocks for each multiprocessor, and loop over the data.`,
   },
   {
     code: 'launch-timed-out',
@@ -193,9 +193,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'LAUNCH_TIMEOUT',
     text: 'the launch timed out and was terminated',
     number: 702,
-    cause:
-      "This GPU drives a display, and the system's watchdog ends a kernel that keeps it busy: on Windows, after about 2 seconds.",
-    fix: 'Check for an endless loop. Split the work into shorter launches, use a GPU with no display, or raise TdrDelay and restart Windows.',
+    cause: t`This GPU drives a display, and the system's watchdog ends a kernel that keeps it busy: on Windows, after about 2 seconds.`,
+    fix: t`Check for an endless loop. Split the work into shorter launches, use a GPU with no display, or raise TdrDelay and restart Windows.`,
   },
   {
     code: 'illegal-address',
@@ -204,9 +203,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     text: 'an illegal memory access was encountered',
     number: 700,
     also: [/Invalid __(?:global|shared|local)__ (?:read|write|atomic) of size/],
-    cause:
-      'A kernel used memory that is not its own: an index past the end, a host pointer, or freed memory. Kernels run in the background, so the call that reports this is often a later one.',
-    fix: `Check that surplus threads return early and that pointers come from cudaMalloc. ${FIND_THE_LINE}`,
+    cause: t`A kernel used memory that is not its own: an index past the end, a host pointer, or freed memory. Kernels run in the background, so the call that reports this is often a later one.`,
+    fix: sentences(t`Check that surplus threads return early and that pointers come from cudaMalloc.`, FIND_THE_LINE),
   },
   {
     code: 'misaligned-address',
@@ -215,9 +213,11 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     text: 'misaligned address',
     isCommonPhrase: true,
     number: 716,
-    cause:
-      'A kernel used a value at an address that is not a multiple of its size, usually after casting a pointer to a wider type such as float4.',
-    fix: `Round offsets up to the type's size, and put the widest type first in shared memory. ${FIND_THE_LINE}`,
+    cause: t`A kernel used a value at an address that is not a multiple of its size, usually after casting a pointer to a wider type such as float4.`,
+    fix: sentences(
+      t`Round offsets up to the type's size, and put the widest type first in shared memory.`,
+      FIND_THE_LINE,
+    ),
   },
   {
     code: 'launch-failure',
@@ -225,7 +225,7 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'LAUNCH_FAILED',
     text: 'unspecified launch failure',
     number: 719,
-    cause: 'A kernel crashed as it ran, most often on a bad pointer or an index past the end of shared memory.',
+    cause: t`A kernel crashed as it ran, most often on a bad pointer or an index past the end of shared memory.`,
     fix: FIND_THE_LINE,
   },
   {
@@ -234,9 +234,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'ILLEGAL_INSTRUCTION',
     text: 'an illegal instruction was encountered',
     number: 715,
-    cause:
-      'A kernel reached an instruction that it could not carry out. A bad function pointer or a warp function with the wrong mask can do this.',
-    fix: `Check that each mask includes the calling lane. ${FIND_THE_LINE}`,
+    cause: t`A kernel reached an instruction that it could not carry out. A bad function pointer or a warp function with the wrong mask can do this.`,
+    fix: sentences(t`Check that each mask includes the calling lane.`, FIND_THE_LINE),
   },
   {
     code: 'invalid-program-counter',
@@ -245,8 +244,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     text: 'invalid program counter',
     isCommonPhrase: true,
     number: 718,
-    cause: 'A kernel jumped to an address that holds no device code, such as that of a host function.',
-    fix: 'Take function addresses, and construct objects that have virtual functions, on the device.',
+    cause: t`A kernel jumped to an address that holds no device code, such as that of a host function.`,
+    fix: t`Take function addresses, and construct objects that have virtual functions, on the device.`,
   },
   {
     code: 'device-stack-overflow',
@@ -255,8 +254,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     text: 'hardware stack error',
     isCommonPhrase: true,
     number: 714,
-    cause: "A thread's stack overflowed or was overwritten.",
-    fix: 'Recurse less deeply, or raise cudaLimitStackSize with cudaDeviceSetLimit.',
+    cause: t`A thread's stack overflowed or was overwritten.`,
+    fix: t`Recurse less deeply, or raise cudaLimitStackSize with cudaDeviceSetLimit.`,
   },
   {
     code: 'invalid-address-space',
@@ -264,8 +263,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'INVALID_ADDRESS_SPACE',
     text: 'operation not supported on global/shared address space',
     number: 717,
-    cause: 'A kernel used an instruction on the wrong kind of memory, such as an atomic on a local variable.',
-    fix: 'Use atomics only on global or shared memory.',
+    cause: t`A kernel used an instruction on the wrong kind of memory, such as an atomic on a local variable.`,
+    fix: t`Use atomics only on global or shared memory.`,
   },
   {
     code: 'device-assert',
@@ -273,8 +272,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'ASSERT',
     text: 'device-side assert triggered',
     number: 710,
-    cause: 'An assert failed in a kernel. Every later CUDA call of the process fails with the same error.',
-    fix: 'Read the earlier line that names the assertion and its thread. CUDA_LAUNCH_BLOCKING=1 makes the launch itself report it.',
+    cause: t`An assert failed in a kernel. Every later CUDA call of the process fails with the same error.`,
+    fix: t`Read the earlier line that names the assertion and its thread. CUDA_LAUNCH_BLOCKING=1 makes the launch itself report it.`,
   },
   {
     code: 'out-of-device-memory',
@@ -286,37 +285,36 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
       /CU(?:BLAS|SPARSE|SOLVER|DNN)_STATUS_ALLOC_FAILED|CUFFT_ALLOC_FAILED/,
       /cupy\.cuda\.memory\.OutOfMemoryError/,
     ],
-    cause: 'The GPU has less free memory than was asked for.',
-    fix: 'See what else uses it with nvidia-smi. Check for a size that overflowed an int, free what loops allocate, or work in pieces.',
+    cause: t`The GPU has less free memory than was asked for.`,
+    fix: t`See what else uses it with nvidia-smi. Check for a size that overflowed an int, free what loops allocate, or work in pieces.`,
   },
   {
     code: 'invalid-copy-direction',
     name: 'InvalidMemcpyDirection',
     text: 'invalid copy direction for memcpy',
-    cause: 'The direction given to a copy is not one that this function takes.',
-    fix: 'Check the order of the arguments, or pass cudaMemcpyDefault.',
+    cause: t`The direction given to a copy is not one that this function takes.`,
+    fix: t`Check the order of the arguments, or pass cudaMemcpyDefault.`,
   },
   {
     code: 'invalid-pitch',
     name: 'InvalidPitchValue',
     text: 'invalid pitch argument',
-    cause: "A pitch is smaller than the row's width, or too large.",
-    fix: 'Give widths and pitches in bytes, and use the pitch that cudaMallocPitch returned for the device side.',
+    cause: t`A pitch is smaller than the row's width, or too large.`,
+    fix: t`Give widths and pitches in bytes, and use the pitch that cudaMallocPitch returned for the device side.`,
   },
   {
     code: 'invalid-symbol',
     name: 'InvalidSymbol',
     text: 'invalid device symbol',
-    cause:
-      'What was passed as a symbol is not a __device__ or __constant__ variable, or the program has no code for this GPU.',
-    fix: 'Pass the variable itself, with no quotes and no &. Check "cuda.architectures" too.',
+    cause: t`What was passed as a symbol is not a __device__ or __constant__ variable, or the program has no code for this GPU.`,
+    fix: t`Pass the variable itself, with no quotes and no &. Check "cuda.architectures" too.`,
   },
   {
     code: 'invalid-device-pointer',
     name: 'InvalidDevicePointer',
     text: 'invalid device pointer',
-    cause: 'The pointer did not come from cudaMalloc, or has been freed already.',
-    fix: 'Free each allocation once, with the function that pairs with the one that made it.',
+    cause: t`The pointer did not come from cudaMalloc, or has been freed already.`,
+    fix: t`Free each allocation once, with the function that pairs with the one that made it.`,
   },
   {
     code: 'symbol-not-found',
@@ -324,8 +322,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'NOT_FOUND',
     text: 'named symbol not found',
     number: 500,
-    cause: 'The module has no kernel or variable of that name for this GPU. C++ changes the names of functions.',
-    fix: 'Declare the kernel extern "C", and check the architectures that it was built for.',
+    cause: t`The module has no kernel or variable of that name for this GPU. C++ changes the names of functions.`,
+    fix: t`Declare the kernel extern "C", and check the architectures that it was built for.`,
   },
   {
     code: 'invalid-handle',
@@ -333,8 +331,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'INVALID_HANDLE',
     text: 'invalid resource handle',
     number: 400,
-    cause: 'A stream or event was never created, has been destroyed, or belongs to another GPU or context.',
-    fix: 'Create it on the device that uses it. Record both events before asking for the time between them.',
+    cause: t`A stream or event was never created, has been destroyed, or belongs to another GPU or context.`,
+    fix: t`Create it on the device that uses it. Record both events before asking for the time between them.`,
   },
   {
     code: 'invalid-context',
@@ -342,8 +340,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'INVALID_CONTEXT',
     text: 'invalid device context',
     number: 201,
-    cause: 'This thread has no current CUDA context.',
-    fix: 'Call cudaSetDevice or cuCtxSetCurrent in each thread that uses the GPU.',
+    cause: t`This thread has no current CUDA context.`,
+    fix: t`Call cudaSetDevice or cuCtxSetCurrent in each thread that uses the GPU.`,
   },
   {
     code: 'context-destroyed',
@@ -352,8 +350,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     text: 'context is destroyed',
     isCommonPhrase: true,
     number: 709,
-    cause: 'Something was used after its context had been destroyed, as cudaDeviceReset does.',
-    fix: 'Free resources before the reset, or leave the reset out.',
+    cause: t`Something was used after its context had been destroyed, as cudaDeviceReset does.`,
+    fix: t`Free resources before the reset, or leave the reset out.`,
   },
   {
     code: 'not-ready',
@@ -362,8 +360,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     text: 'device not ready',
     isCommonPhrase: true,
     number: 600,
-    cause: 'The work that was asked about has not finished yet. Nothing has failed.',
-    fix: 'Call cudaEventSynchronize on the later event before cudaEventElapsedTime.',
+    cause: t`The work that was asked about has not finished yet. Nothing has failed.`,
+    fix: t`Call cudaEventSynchronize on the later event before cudaEventElapsedTime.`,
   },
   {
     code: 'peer-access-unsupported',
@@ -371,8 +369,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'PEER_ACCESS_UNSUPPORTED',
     text: 'peer access is not supported between these two devices',
     number: 217,
-    cause: "These two GPUs cannot use each other's memory directly.",
-    fix: 'Ask cudaDeviceCanAccessPeer first. cudaMemcpyPeer works either way.',
+    cause: t`These two GPUs cannot use each other's memory directly.`,
+    fix: t`Ask cudaDeviceCanAccessPeer first. cudaMemcpyPeer works either way.`,
   },
   {
     code: 'call-during-capture',
@@ -381,8 +379,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     text: 'operation not permitted when stream is capturing',
     number: 900,
     also: [/operation failed due to a previous error during capture/],
-    cause: 'A call that waits or allocates was made while a stream was being captured into a graph.',
-    fix: 'Move cudaMalloc and synchronisation outside the capture, and use the Async copies inside it.',
+    cause: t`A call that waits or allocates was made while a stream was being captured into a graph.`,
+    fix: t`Move cudaMalloc and synchronisation outside the capture, and use the Async copies inside it.`,
   },
   {
     code: 'graphics-context',
@@ -390,8 +388,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'INVALID_GRAPHICS_CONTEXT',
     text: 'invalid OpenGL or DirectX context',
     number: 219,
-    cause: 'There is no graphics context on the NVIDIA GPU to share memory with.',
-    fix: 'Create the window first, and on a laptop make the program draw with the NVIDIA GPU.',
+    cause: t`There is no graphics context on the NVIDIA GPU to share memory with.`,
+    fix: t`Create the window first, and on a laptop make the program draw with the NVIDIA GPU.`,
   },
   {
     code: 'memory-hardware-fault',
@@ -399,8 +397,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'ECC_UNCORRECTABLE',
     text: 'uncorrectable ECC error encountered',
     number: 214,
-    cause: "The GPU's memory has a hardware fault.",
-    fix: "Use another GPU, and tell the machine's administrator. `nvidia-smi -q -d ECC` shows the counts.",
+    cause: t`The GPU's memory has a hardware fault.`,
+    fix: t`Use another GPU, and tell the machine's administrator. \`nvidia-smi -q -d ECC\` shows the counts.`,
   },
   {
     code: 'not-supported',
@@ -409,9 +407,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     text: 'operation not supported',
     isCommonPhrase: true,
     number: 801,
-    cause:
-      'This GPU, driver or system lacks the feature. Windows, WSL and virtual GPUs lack several, such as parts of managed memory.',
-    fix: 'Ask cudaDeviceGetAttribute whether the feature is there before using it.',
+    cause: t`This GPU, driver or system lacks the feature. Windows, WSL and virtual GPUs lack several, such as parts of managed memory.`,
+    fix: t`Ask cudaDeviceGetAttribute whether the feature is there before using it.`,
   },
   {
     code: 'invalid-value',
@@ -419,9 +416,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     driverName: 'INVALID_VALUE',
     text: 'invalid argument',
     isCommonPhrase: true,
-    cause:
-      'CUDA refused an argument. In a copy that is usually a wrong pointer, size or direction. In a launch it is a grid or block out of range, or more than 48 KiB of dynamic shared memory.',
-    fix: 'Check the arguments of the call that failed. For more shared memory, first raise cudaFuncAttributeMaxDynamicSharedMemorySize with cudaFuncSetAttribute.',
+    cause: t`CUDA refused an argument. In a copy that is usually a wrong pointer, size or direction. In a launch it is a grid or block out of range, or more than 48 KiB of dynamic shared memory.`,
+    fix: t`Check the arguments of the call that failed. For more shared memory, first raise cudaFuncAttributeMaxDynamicSharedMemorySize with cudaFuncSetAttribute.`,
   },
   {
     code: 'unknown-cuda-error',
@@ -430,9 +426,8 @@ export const RUNTIME_ERRORS: RuntimeError[] = [
     text: 'unknown error',
     isCommonPhrase: true,
     number: 999,
-    cause:
-      "The driver failed and gave no reason. This is common after a Linux machine wakes from sleep, and when Windows' watchdog ends a long kernel.",
-    fix: 'Restart the machine, or reload the nvidia_uvm module. If it follows a long kernel, shorten the kernel.',
+    cause: t`The driver failed and gave no reason. This is common after a Linux machine wakes from sleep, and when Windows' watchdog ends a long kernel.`,
+    fix: t`Restart the machine, or reload the nvidia_uvm module. If it follows a long kernel, shorten the kernel.`,
   },
 ];
 
@@ -458,19 +453,19 @@ export const RUNTIME: Entry[] = [
   {
     code: 'library-not-initialized',
     match: [/(?<library>CU(?:BLAS|SPARSE|SOLVER|DNN))_STATUS_NOT_INITIALIZED/],
-    cause: '{library} has no working handle: it was not created, or creating it failed for want of memory or a driver.',
-    fix: 'Check the result of the Create call, and the free memory with nvidia-smi.',
+    cause: t`{library} has no working handle: it was not created, or creating it failed for want of memory or a driver.`,
+    fix: t`Check the result of the Create call, and the free memory with nvidia-smi.`,
   },
   {
     code: 'library-kernel-failed',
     match: [/(?<library>CU(?:BLAS|SPARSE|SOLVER|DNN))_STATUS_EXECUTION_FAILED/, /(?<library>CUFFT)_EXEC_FAILED/],
-    cause: 'A kernel of {library} could not run. An earlier kernel may have crashed, or it was given host pointers.',
-    fix: 'Check cudaDeviceSynchronize just before the call, and that its arrays are on the device and large enough.',
+    cause: t`A kernel of {library} could not run. An earlier kernel may have crashed, or it was given host pointers.`,
+    fix: t`Check cudaDeviceSynchronize just before the call, and that its arrays are on the device and large enough.`,
   },
   {
     code: 'blas-argument',
     match: [/On entry to (?<name>\w+) +parameter number +(?<position>\d+) had an illegal value/],
-    cause: 'Argument {position} of {name} is out of range, counting as Fortran BLAS does, without a handle.',
-    fix: 'Matrices are stored by column, so a leading dimension must be at least the number of rows.',
+    cause: t`Argument {position} of {name} is out of range, counting as Fortran BLAS does, without a handle.`,
+    fix: t`Matrices are stored by column, so a leading dimension must be at least the number of rows.`,
   },
 ];

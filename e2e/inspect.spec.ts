@@ -41,7 +41,9 @@ test('Sanitize puts a finding on its line, where it stays until the next check',
 });
 
 test('Profile on the CPU device says why there are no counters, and times the chosen launch', async ({ sandbox }) => {
-  const app = await sandbox.launchWith({ 'main.cu': FILLS.replace('100', '128') });
+  const app = await sandbox.launchWith({
+    'main.cu': FILLS.replace('100', '128').replace('Free(data)', 'Free(data + 1)'),
+  });
   const { page } = app;
   await app.trust();
   await app.runCommand('Choose Device');
@@ -49,7 +51,7 @@ test('Profile on the CPU device says why there are no counters, and times the ch
   await page.locator('.codelens-decoration').getByText('Profile').last().click();
   const report = page.getByRole('region', { name: 'Profile' });
   await expect(report).toContainText('The CPU device has no GPU counters', BUILD_WAIT);
-  await expect(report.getByRole('heading')).toHaveText(/^twice[\d.]+ [µm]s$/);
+  await expect(report.getByRole('heading')).toHaveText(/^twice[\d.]+ [nµm]s$/);
   await expect(report).toContainText(/Launch 1\. Grid 1, block 8,.*Its 2 launches took/);
 
   await page.getByRole('textbox', { name: 'Launch' }).fill('2');
@@ -59,4 +61,8 @@ test('Profile on the CPU device says why there are no counters, and times the ch
   await app.runCommand('Profile All Kernels');
   await report.getByRole('radio', { name: /^fill/ }).check(BUILD_WAIT);
   await expect(report).toContainText('Grid 2, block 64,');
+
+  await expect(report).toContainText('cudaFree failed');
+  await report.getByRole('button', { name: 'main.cu:12' }).click();
+  await expect(app.statusBar).toContainText('Ln 12,');
 });

@@ -27,28 +27,34 @@ export function filterOptions({ kernel, launch }: ProfileChoice): string[] {
   return [...named, '--launch-skip', String(launch - 1), '--launch-count', '1', '--kill', 'yes'];
 }
 
-/** The launches that Nsight Compute would have measured. */
-export function timedKernels({ kernels, launches }: Trace, { kernel, launch }: ProfileChoice): KernelProfile[] {
+/** The launches that Nsight Compute would have measured. One that never finished has no time, and does not count. */
+export function timedKernels(trace: Trace, { kernel, launch }: ProfileChoice): KernelProfile[] {
+  const { kernels, launches } = trace;
   const pattern = new RegExp(kernel === undefined ? '' : namePattern(kernel));
   // The CPU device names a kernel without its template arguments.
   const isWanted = kernels.map(({ name }) => pattern.test(name) || name === unqualifiedName(kernel ?? ''));
-  const seen = new Map<number, number>();
+  const cutOffNs = trace.diagnostics.some(({ code }) => code === 'trace-unfinished') ? trace.durationNs : Infinity;
+  const timings = new Map<number, NonNullable<KernelProfile['timing']>>();
   const chosen: KernelProfile[] = [];
   launches.kernel.forEach((index, row) => {
-    const summary = kernels[index];
-    if (!summary || !isWanted[index]) return;
+    const [summary, endNs = 0] = [kernels[index], launches.endNs[row]];
+    if (!summary || !isWanted[index] || endNs >= cutOffNs) return;
+    const durationNs = endNs - (launches.startNs[row] ?? 0);
     const counter = kernel === undefined ? index : 0;
-    seen.set(counter, (seen.get(counter) ?? 0) + 1);
-    if (seen.get(counter) !== launch) return;
-    const { name, registers, minNs, maxNs, totalNs } = summary;
+    const timing = timings.get(counter) ?? { launches: 0, minNs: Infinity, maxNs: 0, totalNs: 0 };
+    timings.set(counter, timing);
+    timing.minNs = Math.min(timing.minNs, durationNs);
+    timing.maxNs = Math.max(timing.maxNs, durationNs);
+    timing.totalNs += durationNs;
+    if (++timing.launches !== launch) return;
     chosen.push({
-      name,
+      name: summary.name,
       grid: sizesAt(launches.grid, row),
       block: sizesAt(launches.block, row),
-      durationNs: (launches.endNs[row] ?? 0) - (launches.startNs[row] ?? 0),
-      registers,
+      durationNs,
+      registers: summary.registers,
       sharedBytes: launches.sharedBytes[row] ?? 0,
-      timing: { launches: summary.launches, minNs, maxNs, totalNs },
+      timing,
     });
   });
   return chosen.slice(0, MAX_PROFILED_KERNELS);

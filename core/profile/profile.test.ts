@@ -151,6 +151,19 @@ describe('on the CPU device', () => {
     });
   });
 
+  test('an endless program is ended, and the launch that it was in is not timed', async () => {
+    const project = new TestProject({
+      'main.cu': `__global__ void wait(volatile int *flag) { while (*flag); }
+        int main() {
+          int *flag;
+          cudaMallocManaged(&flag, sizeof *flag);
+          for (*flag = 0;; ++*flag) wait<<<1, 1>>>(flag), cudaDeviceSynchronize();
+        }`,
+    });
+    const { stdout } = await project.cli(['profile', '.', '--json', '--device=cpu', '--kernel=wait']);
+    expect(JSON.parse(stdout)).toMatchObject({ ok: true, diagnostics: [], kernels: [{ timing: { launches: 1 } }] });
+  });
+
   test('a kernel that was not launched is an error', async () => {
     expect(await profile('--device=cpu', '--kernel=saxp', 'small')).toMatchObject({
       status: 1,

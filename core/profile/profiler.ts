@@ -41,6 +41,11 @@ const DEBUG_BUILD: Note = {
   message: 'The Debug configuration does not optimise, so these figures are not those of the real kernel.',
   fix: 'Profile the Release configuration.',
 };
+const ALL_INSTANCES: Note = {
+  code: 'all-instances',
+  message: "The CPU device does not tell a template's instances apart, so the launches of all of them were counted.",
+  fix: 'Choose the launch by its number among them all, or use a GPU.',
+};
 const MANY_KERNELS: Note = {
   code: 'many-kernels',
   message: `Only the first ${MAX_PROFILED_KERNELS} kernels were measured.`,
@@ -69,6 +74,7 @@ function profileOf(options: ProfileOptions, device: Device, kernels: KernelProfi
   const error = failure ?? (kernels.length === 0 ? notLaunched(options) : undefined);
   const warnings = [
     ...(configuration === 'Debug' && kernels.length > 0 ? [DEBUG_BUILD] : []),
+    ...(device.kind === 'cpu' && kernel?.includes('<') && kernels.length > 0 ? [ALL_INSTANCES] : []),
     ...(kernels.length === MAX_PROFILED_KERNELS ? [MANY_KERNELS] : []),
   ];
   const diagnostics = [
@@ -78,16 +84,24 @@ function profileOf(options: ProfileOptions, device: Device, kernels: KernelProfi
   return { device, kernel, launch, kernels: kernels.toSorted((a, b) => b.durationNs - a.durationNs), diagnostics };
 }
 
+/** As under Nsight Compute, a program need not end by itself once the chosen kernel has been timed. */
 function timer(options: ProfileOptions, fallback: Fault): StagedInspector<Profile> {
   const tracing = tracer({ target: options.target });
   return {
     ...tracing,
+    hasEnough: async (site) =>
+      options.kernel !== undefined && timedKernels(await tracing.read(site, null), options).length > 0,
     async read(site, status) {
       const trace = await tracing.read(site, status);
-      const kernels = timedKernels(trace, options);
-      const failure = kernels.length === 0 && isInterruption(status) ? STOPPED : undefined;
-      const profile = profileOf(options, site.device, kernels, failure);
-      return { report: { ...profile, fallback, diagnostics: [...profile.diagnostics, ...trace.diagnostics] } };
+      const [kernels, wasStopped] = [timedKernels(trace, options), isInterruption(status)];
+      const profile = profileOf(
+        options,
+        site.device,
+        kernels,
+        kernels.length === 0 && wasStopped ? STOPPED : undefined,
+      );
+      const told = trace.diagnostics.filter(({ code }) => !(wasStopped && code === 'trace-unfinished'));
+      return { report: { ...profile, fallback, diagnostics: [...profile.diagnostics, ...told] } };
     },
   };
 }
@@ -125,6 +139,7 @@ export function profiler(options: ProfileOptions): StagedInspector<Profile> {
       }
       throw new SkippedRun(timeInstead(options, site.device, NOT_INSTALLED));
     },
+    hasEnough: async (site) => site.device.kind === 'cpu' && (await onTheCpu.hasEnough?.(site)) === true,
     read: async (site, status) =>
       site.device.kind === 'cpu'
         ? onTheCpu.read(site, status)

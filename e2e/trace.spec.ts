@@ -66,7 +66,7 @@ test('a trace has a timeline and a table, reports an ignored failure, and shows 
   await test.step('the table leads to the timeline, the call and the source', async () => {
     await app.select('Kind of event', 'Kernels');
     await expect(rows).toHaveText([
-      /^ramp.*Default stream38 × 1916 × 16main.cu:17$/,
+      /^ramp.*Default stream38 x 1916 x 16main.cu:17$/,
       /^invert.*Stream 1704256main.cu:18$/,
     ]);
     await rows.first().dblclick();
@@ -75,7 +75,7 @@ test('a trace has a timeline and a table, reports an ignored failure, and shows 
     const { width = 0 } = (await timeline.boundingBox()) ?? {};
     const middle = { x: (width + 132) / 2, y: 50 };
     await timeline.hover({ position: middle });
-    await expect(page.getByRole('tooltip')).toContainText(/^ramp.*38 × 19/);
+    await expect(page.getByRole('tooltip')).toContainText(/^ramp.*38 x 19/);
     const readColor = (canvas: HTMLCanvasElement, { x, y }: typeof middle) =>
       canvas.getContext('2d')?.getImageData(x, y, 1, 1).data[3];
     await expect.poll(() => timeline.locator('canvas').evaluate(readColor, middle)).toBe(255);

@@ -1,7 +1,7 @@
 /** What a profile means, for the command line and the window alike. */
 import { WARP_SIZE } from './architectures';
-import { formatMs } from './lab';
 import { formatSizes } from './launch-faults';
+import { formatDuration, formatRate } from './measures';
 import { LIMITERS, percent } from './occupancy';
 import type { Arithmetic, Counters, KernelProfile, Stall } from './profile';
 import { count, figure } from './words';
@@ -116,15 +116,6 @@ export function occupancyNotes(counters: Counters): string[] {
     activeLanes < WARP_SIZE * 0.75 &&
       `On average ${Math.round(activeLanes)} of a warp's 32 threads are active. Their branches diverge, or the block is not a multiple of 32.`,
   ].filter((note) => typeof note === 'string' && note !== '') as string[];
-}
-
-export const formatDuration = (ns: number): string => formatMs(ns / 1e6);
-
-/** "3.19 TB/s". */
-export function formatRate(perSecond: number, unit: 'B' | 'FLOP'): string {
-  const rounded = Number(perSecond.toPrecision(3));
-  const power = Math.min(5, Math.max(0, Math.floor(Math.log10(rounded) / 3)));
-  return `${Number((rounded / 1000 ** power).toPrecision(3))} ${['', 'k', 'M', 'G', 'T', 'P'][power]}${unit}/s`;
 }
 
 export function describeLaunch({ grid, block, registers, sharedBytes }: KernelProfile): string {

@@ -86,6 +86,8 @@ export interface Allocations extends Spans {
 }
 
 export interface TraceDevice {
+  /** As `cudaSetDevice` has it. */
+  number: number;
   name: string;
   /** Such as "sm_90". Null for the CPU device. */
   architecture: string | null;

@@ -61,7 +61,7 @@ export function generateTrace(callCount: number, seed = 1): Trace {
     durationNs: steps.reduce((latest, step) => Math.max(latest, step.endNs), 0),
     names: NAMES,
     places,
-    devices: [{ name: 'Generated GPU', architecture: 'sm_90' }],
+    devices: [{ number: 0, name: 'Generated GPU', architecture: 'sm_90' }],
     streams: streamFreeNs.map((_, number) => ({ device: 0, number })),
     threads: [1, 2].map((threadId) => ({ processId: 1, threadId })),
     calls: {

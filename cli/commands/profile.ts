@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { profiler } from '../../core/profile/profiler';
 import type { Fault } from '../../protocol/doctor';
+import { formatDuration, formatRate } from '../../protocol/measures';
 import { percent } from '../../protocol/occupancy';
 import type { Counters, KernelProfile, ProfileChoice } from '../../protocol/profile';
 import * as words from '../../protocol/profile-words';
@@ -15,7 +16,7 @@ function counterLines(kernel: KernelProfile, counters: Counters): string[] {
   const { computeShare, memoryShare, dram, achievedOccupancy, theoreticalOccupancy } = counters;
   const { title, text } = words.verdictOn(kernel, counters);
   const traffic = dram
-    ? ` (DRAM: ${words.formatRate(dram.bytesPerSecond, 'B')} of ${words.formatRate(dram.peakBytesPerSecond, 'B')})`
+    ? ` (DRAM: ${formatRate(dram.bytesPerSecond, 'B')} of ${formatRate(dram.peakBytesPerSecond, 'B')})`
     : '';
   const labelled = (label: string, lines: string[]) => lines.map((line, at) => (at ? '' : label).padEnd(11) + line);
   const stalls = words.notableStalls(counters).flatMap((stall, at) => {
@@ -39,7 +40,7 @@ function counterLines(kernel: KernelProfile, counters: Counters): string[] {
 function formatKernel(kernel: KernelProfile, launch: number): string {
   const { name, durationNs, counters, timing } = kernel;
   return [
-    `${printable(name)}, launch ${launch}: ${words.formatDuration(durationNs)}`,
+    `${printable(name)}, launch ${launch}: ${formatDuration(durationNs)}`,
     words.describeLaunch(kernel),
     ...(counters ? counterLines(kernel, counters) : []),
     ...(timing ? [words.describeLaunches(timing)] : []),

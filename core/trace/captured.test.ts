@@ -22,7 +22,7 @@ const read = (folder = CAPTURED, snapshot?: { allocation: number; launch: number
 test("a GPU's trace has its events, registers, occupancy and snapshot", async () => {
   const trace = await read(CAPTURED, { allocation: 1, launch: 2 });
   expectEverything(trace);
-  expect(trace.devices).toEqual([{ name: 'NVIDIA H200', architecture: 'sm_90' }]);
+  expect(trace.devices).toEqual([{ number: 0, name: 'NVIDIA H200', architecture: 'sm_90' }]);
   expect(trace.kernels.find(({ launches }) => launches === 2)).toMatchObject({
     name: 'scale<3>',
     registers: 16,

@@ -32,7 +32,8 @@ function* labels({ devices, streams, threads }: Trace): Generator<object> {
   for (const pid of new Set(threads.map(({ processId }) => processId))) yield label('process', pid, 0, 'Host');
   for (const [row, { processId, threadId }] of threads.entries())
     yield label('thread', processId, threadId, `Thread ${row + 1}`);
-  for (const [row, { name }] of devices.entries()) yield label('process', FIRST_DEVICE_ID + row, 0, name);
+  for (const [row, { number, name }] of devices.entries())
+    yield label('process', FIRST_DEVICE_ID + row, 0, `Device ${number}: ${name}`);
   for (const [row, { device, number }] of streams.entries())
     yield label(
       'thread',

@@ -69,8 +69,8 @@ export class DeviceWork {
     return this.devices.rowOf(id, () => {
       const gpu = this.records.processes.map(({ devices }) => devices.get(id)).find(Boolean);
       return gpu
-        ? { name: gpu.name, architecture: `sm_${gpu.architecture}` }
-        : { name: `CPU device ${id}`, architecture: null };
+        ? { number: id, name: gpu.name, architecture: `sm_${gpu.architecture}` }
+        : { number: id, name: `CPU device ${id}`, architecture: null };
     });
   }
 

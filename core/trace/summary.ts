@@ -1,6 +1,7 @@
 /** A trace in a few tables, for the command line. */
 import path from 'node:path';
-import { formatMs } from '../../protocol/lab';
+import { formatSizes } from '../../protocol/launch-faults';
+import { formatDuration } from '../../protocol/measures';
 import { percent } from '../../protocol/occupancy';
 import {
   countEvents,
@@ -8,7 +9,6 @@ import {
   NO_ROW,
   placeOfCall,
   TRANSFER_KINDS,
-  type Sizes,
   type SourcePlace,
   type Spans,
   type Trace,
@@ -62,8 +62,6 @@ export function summarize(trace: Trace) {
 
 type Summary = ReturnType<typeof summarize>;
 
-const time = (nanoseconds: number) => formatMs(nanoseconds / 1e6);
-const sizes = (own: Sizes) => own.join('x').replace(/(x1){1,2}$/, '');
 const line = (place: SourcePlace | null) => (place ? `${path.basename(place.file)}:${place.line}` : '');
 const shortened = (name: string) =>
   name.length > MAX_NAME_CHARACTERS ? `${name.slice(0, MAX_NAME_CHARACTERS - 3)}...` : name;
@@ -89,14 +87,14 @@ function table<Row>(rows: Row[], columns: Record<string, (row: Row) => string>, 
 
 export function describeSummary(summary: Summary): string {
   return [
-    `${count(summary.events, 'event')} in ${time(summary.durationNs)}`,
+    `${count(summary.events, 'event')} in ${formatDuration(summary.durationNs)}`,
     ...table(summary.kernels, {
       Kernel: ({ name }) => shortened(name),
       Launches: ({ launches }) => figure(launches),
-      Total: ({ totalNs }) => time(totalNs),
-      Mean: ({ totalNs, launches }) => time(totalNs / launches),
-      Grid: ({ grid, sizesVary }) => sizes(grid) + (sizesVary ? '*' : ''),
-      Block: ({ block }) => sizes(block),
+      Total: ({ totalNs }) => formatDuration(totalNs),
+      Mean: ({ totalNs, launches }) => formatDuration(totalNs / launches),
+      Grid: ({ grid, sizesVary }) => formatSizes(grid) + (sizesVary ? '*' : ''),
+      Block: ({ block }) => formatSizes(block),
       Shared: ({ sharedBytes }) => figure(sharedBytes),
       Registers: ({ registers }) => String(registers ?? ''),
       Occupancy: ({ occupancy }) => (occupancy === null ? '' : percent(occupancy)),
@@ -106,13 +104,13 @@ export function describeSummary(summary: Summary): string {
     ...table(summary.transfers, {
       Transfer: ({ kind }) => (kind === 'set' ? 'memset' : kind),
       Count: (total) => figure(total.count),
-      Total: ({ totalNs }) => time(totalNs),
+      Total: ({ totalNs }) => formatDuration(totalNs),
       Bytes: ({ bytes }) => figure(bytes),
     }),
     ...table(summary.calls, {
       Call: ({ name }) => name,
       Count: (total) => figure(total.count),
-      Total: ({ totalNs }) => time(totalNs),
+      Total: ({ totalNs }) => formatDuration(totalNs),
       Failed: ({ failed }) => (failed > 0 ? figure(failed) : ''),
     }),
     ...table(

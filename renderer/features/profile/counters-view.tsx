@@ -1,3 +1,4 @@
+import { formatRate } from '../../../protocol/measures';
 import { percent } from '../../../protocol/occupancy';
 import type { Counters, KernelProfile } from '../../../protocol/profile';
 import * as words from '../../../protocol/profile-words';
@@ -19,7 +20,7 @@ export function CountersView({ kernel, counters }: { kernel: KernelProfile; coun
   const verdict = words.verdictOn(kernel, counters);
   const traffic =
     dram &&
-    `DRAM moved ${words.formatRate(dram.bytesPerSecond, 'B')} of a possible ${words.formatRate(dram.peakBytesPerSecond, 'B')}.`;
+    `DRAM moved ${formatRate(dram.bytesPerSecond, 'B')} of a possible ${formatRate(dram.peakBytesPerSecond, 'B')}.`;
   return (
     <>
       <div className="profile-verdict">

@@ -1,6 +1,10 @@
 import { Input, Label, NumberField } from 'react-aria-components';
+import type { Diagnostic } from '../../../protocol/diagnostic';
+import { formatDuration } from '../../../protocol/measures';
 import type { KernelProfile, Profile, ProfileChoice } from '../../../protocol/profile';
-import { describeLaunch, describeLaunches, formatDuration } from '../../../protocol/profile-words';
+import { describeLaunch, describeLaunches } from '../../../protocol/profile-words';
+import { openFile } from '../../editor/editors';
+import { baseName } from '../../paths';
 import { Button, EmptyState, Icon } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
 import { Select } from '../../ui/select';
@@ -49,8 +53,9 @@ function Toolbar() {
   );
 }
 
-function Notice(props: { severity: string; message: string; evidence?: string; fix?: string }) {
-  const { severity, message, evidence, fix } = props;
+type NoticeProps = Pick<Diagnostic, 'severity' | 'message'> & Partial<Diagnostic> & { evidence?: string };
+
+function Notice({ severity, message, evidence, fix, file, line }: NoticeProps) {
   return (
     <div className="profile-notice" role="status">
       <Icon name={severity === 'note' ? 'info' : severity} className={`severity-${severity}`} />
@@ -58,6 +63,11 @@ function Notice(props: { severity: string; message: string; evidence?: string; f
         <strong>{message}</strong>
         {evidence && <code>{evidence}</code>}
         {fix && <p>{fix}</p>}
+        {file && line && (
+          <Button icon="go-to-file" onPress={() => openFile(file, { line })}>
+            {`${baseName(file)}:${line}`}
+          </Button>
+        )}
       </div>
     </div>
   );
@@ -90,8 +100,8 @@ function Report({ profile, shown }: { profile: Profile; shown: number }) {
   return (
     <div className="profile-report" tabIndex={0} role="region" aria-label="Profile">
       {fallback && <Notice severity="warning" {...fallback} />}
-      {diagnostics.map(({ severity, message, fix }, index) => (
-        <Notice key={index} {...{ severity, message, fix }} />
+      {diagnostics.map((diagnostic, index) => (
+        <Notice key={index} {...diagnostic} />
       ))}
       {kernels.length > 1 && <KernelList kernels={kernels} shown={shown} />}
       {kernel && (

@@ -1,6 +1,7 @@
 import { range } from 'd3-array';
+import { formatRate } from '../../../protocol/measures';
 import type { Counters } from '../../../protocol/profile';
-import { describePoint, formatRate, rooflinePoints } from '../../../protocol/profile-words';
+import { describePoint, rooflinePoints } from '../../../protocol/profile-words';
 
 const [WIDTH, HEIGHT] = [420, 250];
 const PLOT = { left: 84, right: WIDTH - 16, top: 16, bottom: HEIGHT - 36 };

@@ -1,8 +1,9 @@
+import { formatSizes } from '../../../protocol/launch-faults';
+import { formatDuration, formatRate, formatTime } from '../../../protocol/measures';
 import { percent } from '../../../protocol/occupancy';
 import { NO_ROW, sizesAt } from '../../../protocol/trace-model';
 import { figure, formatBytes } from '../../../protocol/words';
 import { errorOf, rangeOf, tableOf, type Events } from './events';
-import { formatDuration, formatRate, formatSizes, formatTime } from './format';
 import { lengthOf } from './time-range';
 
 type Facts = Record<string, string | undefined>;
@@ -28,7 +29,7 @@ function ownFacts(events: Events, id: number, timeNs: number): Facts {
     case 'transfers':
       return {
         Size: formatBytes(transfers.bytes[row] ?? 0),
-        Rate: known(timeNs, () => formatRate(transfers.bytes[row] ?? 0, timeNs)),
+        Rate: known(timeNs, () => formatRate((1e9 * (transfers.bytes[row] ?? 0)) / timeNs, 'B')),
       };
     case 'allocations':
       return {

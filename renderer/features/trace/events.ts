@@ -67,11 +67,12 @@ function nameTracks({ threads, streams, devices }: Trace): string[] {
   const isAlone = devices.length === 1;
   return [
     ...threads.map((_, thread) => `Host thread ${thread + 1}`),
-    ...streams.map(({ device, number }) => {
+    ...streams.map(({ device: row, number }) => {
+      const device = devices[row]?.number;
       if (isAlone) return number === 0 ? 'Default stream' : `Stream ${number}`;
       return number === 0 ? `Device ${device}, default stream` : `Device ${device}, stream ${number}`;
     }),
-    ...devices.map((_, device) => (isAlone ? 'Allocations' : `Device ${device}, allocations`)),
+    ...devices.map(({ number }) => (isAlone ? 'Allocations' : `Device ${number}, allocations`)),
   ];
 }
 

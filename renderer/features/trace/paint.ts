@@ -1,8 +1,8 @@
 /** Draws the timeline and its overview. Lengths are in CSS pixels, and the cost follows the canvas's size. */
 import { bisectLeft, ticks, tickStep } from 'd3-array';
+import { formatDuration, formatTime } from '../../../protocol/measures';
 import { themeToken } from '../../shell/theme';
 import { hasFailed, labelOf, linksOf, nameOf, rangeOf } from './events';
-import { formatDuration, formatTime } from './format';
 import { visitMarks, type Lane } from './lanes';
 import type { Shown, TraceState } from './store';
 import { clamp, lengthOf, shareAt, timeAt, type Range } from './time-range';

@@ -1,11 +1,11 @@
 import { ToggleButton, ToggleButtonGroup } from 'react-aria-components';
 import { Group, Panel, Separator } from 'react-resizable-panels';
+import { formatDuration } from '../../../protocol/measures';
 import { count } from '../../../protocol/words';
 import { request } from '../../ipc';
 import { Button, EmptyState, IconButton } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
 import { Details } from './details';
-import { formatDuration } from './format';
 import { zoomIn, zoomOut } from './gestures';
 import { exportTrace, startTrace } from './loading';
 import { fit, select, useTrace, zoomToSelection, type Shown, type TraceState } from './store';

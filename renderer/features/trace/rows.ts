@@ -1,10 +1,12 @@
 /** The table of events: its columns, and which rows it has in what order. */
 import type { Job } from '../../../protocol/frame-statistics';
+import { formatSizes } from '../../../protocol/launch-faults';
+import { formatDuration, formatTime } from '../../../protocol/measures';
 import { percent } from '../../../protocol/occupancy';
 import { NO_ROW, sizesAt } from '../../../protocol/trace-model';
 import { formatBytes } from '../../../protocol/words';
 import { errorOf, hasFailed, nameOf, placeOf, rowIn, tableOf, type Events } from './events';
-import { formatDuration, formatPlace, formatSizes, formatTime } from './format';
+import { formatPlace } from './format';
 import { inSteps, sortIds } from './sort';
 import type { Range } from './time-range';
 

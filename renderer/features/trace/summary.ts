@@ -1,10 +1,11 @@
 /** Where the device's time went: a line for each kernel and each kind of transfer. */
 import type { Job } from '../../../protocol/frame-statistics';
+import { formatSizes } from '../../../protocol/launch-faults';
+import { formatDuration } from '../../../protocol/measures';
 import { percent } from '../../../protocol/occupancy';
 import { TRANSFER_KINDS, type KernelSummary, type Sizes } from '../../../protocol/trace-model';
 import { figure, formatBytes } from '../../../protocol/words';
 import { kernelColor, TRANSFER_LABELS, type Events, type Label } from './events';
-import { formatDuration, formatSizes } from './format';
 import { figureColumn, ranksOf, type Column } from './rows';
 import { inSteps } from './sort';
 

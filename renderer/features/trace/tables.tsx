@@ -1,11 +1,11 @@
 import { useMemo, useState } from 'react';
 import { finish } from '../../../protocol/frame-statistics';
+import { formatDuration } from '../../../protocol/measures';
 import { percent } from '../../../protocol/occupancy';
 import { figure } from '../../../protocol/words';
 import { Icon } from '../../ui/controls';
 import { Select } from '../../ui/select';
 import { hasFailed, labelOf } from './events';
-import { formatDuration } from './format';
 import { Grid } from './grid';
 import { KINDS, sortRows, wordsOf, type Filter, type Sorting } from './rows';
 import { select, useTrace, zoomToEvent, type Shown } from './store';

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { finish } from '../../../protocol/frame-statistics';
+import { formatDuration, formatTime } from '../../../protocol/measures';
 import { formatBytes } from '../../../protocol/words';
 import { generateTrace } from '../../../testing/generated-trace';
 import { describeEvent } from './describe';
 import { hasFailed, linksOf, listEvents, nameOf, rangeOf, tableOf } from './events';
-import { formatDuration, formatTime } from './format';
 import { eventAt, MAX_LANES, packLanes, visitMarks, type Lane } from './lanes';
 import { eventColumns, filterRows, sortRows } from './rows';
 import { sortIds } from './sort';
@@ -89,12 +89,19 @@ test('the pointer finds the event under it, and a failure among its neighbours',
   expect(eventAt(lanes[0] as Lane, 2 * trace.durationNs, 1000)).toBeUndefined();
 });
 
+test("lanes have CUDA's numbers for devices, whichever was used first", () => {
+  const devices = [3, 1].map((number) => ({ number, name: 'GPU', architecture: 'sm_90' }));
+  expect(finish(listEvents({ ...trace, devices })).tracks).toEqual(
+    expect.arrayContaining(['Device 3, default stream', 'Device 3, allocations', 'Device 1, allocations']),
+  );
+});
+
 test('a launch and its kernel lead to each other', () => {
   const kernel = events.first.launches + 7;
   const [call = NaN] = linksOf(events, kernel);
   expect(nameOf(events, call)).toBe('cudaLaunchKernel');
   expect(linksOf(events, call)).toEqual([kernel]);
-  expect(Object.fromEntries(describeEvent(events, kernel))).toMatchObject({ Block: '16 × 16', Launch: '8' });
+  expect(Object.fromEntries(describeEvent(events, kernel))).toMatchObject({ Block: '16 x 16', Launch: '8' });
 });
 
 test('filters combine, and words may be in the name, the error, the lane or the source', () => {
@@ -121,7 +128,7 @@ test('sorting by a column puts its largest first', () => {
     Name: 'scan',
     Registers: '48',
     Occupancy: '33%',
-    Grid: '32 × 8',
+    Grid: '32 x 8',
     Source: 'main.cu:10',
   });
 });

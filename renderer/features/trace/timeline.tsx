@@ -1,9 +1,9 @@
 import { useEffect, useLayoutEffect, useRef, type PointerEvent } from 'react';
 import { createPortal } from 'react-dom';
+import { formatDuration, formatTime } from '../../../protocol/measures';
 import { useTheme } from '../../shell/theme';
 import { Facts } from './details';
 import { nameOf } from './events';
-import { formatDuration, formatTime } from './format';
 import { onWheel, useGestures, useHover } from './gestures';
 import { GUTTER_WIDTH, LANE_HEIGHT, openSurface, paintOverview, paintTimeline, RULER_HEIGHT } from './paint';
 import { moveView, useTrace, type Shown } from './store';

@@ -21,7 +21,7 @@ export function opensLaunch(tokens: Token[], index: number): boolean {
 
 export function launchAt(tokens: Token[], open: number): LaunchSite | undefined {
   for (let at: number | undefined = open + 3; at !== undefined && at < tokens.length; at++) {
-    if (tokens[at]?.text === ';') return undefined;
+    if (tokens[at]?.text === ';' || opensLaunch(tokens, at)) return undefined;
     if (spells(tokens, at, '>>>(')) {
       const end = matchingBracket(tokens, at + 3);
       return end === undefined ? undefined : { open, close: at, end };
@@ -52,23 +52,24 @@ const isName = (token: Token | undefined) => token?.kind === 'word' && !STATEMEN
 
 /** The first token of the expression that ends at `last`: `a::b<T>`, `table[i]`, `self->kernel`, `(*pointer)`. */
 export function expressionStart(tokens: Token[], last: number): number | undefined {
-  const token = tokens[last];
-  if (token?.text === '>' || token?.text === ']') {
-    const start = token.text === '>' ? templateStart(tokens, last) : matchingBracket(tokens, last);
-    return start === undefined ? undefined : expressionStart(tokens, start - 1);
+  let joint: number | undefined;
+  for (let at = last; ;) {
+    const text = tokens[at]?.text;
+    if (text === '>' || text === ']' || text === ')') {
+      const start = text === '>' ? templateStart(tokens, at) : matchingBracket(tokens, at);
+      if (start === undefined) return joint;
+      const before = tokens[start - 1];
+      if (text === ')' && !isName(before) && before?.text !== '>' && before?.text !== ']') return start;
+      at = start - 1;
+      continue;
+    }
+    if (!isName(tokens[at])) return joint;
+    joint = tokens[at - 1]?.text === 'template' ? at - 2 : at - 1;
+    if (!['::', '.', '->'].includes(tokens[joint]?.text ?? '')) return at;
+    // In `if (x) ::kernel`, the parenthesis is the statement's.
+    if (tokens[joint]?.text === '::' && tokens[joint - 1]?.text === ')') return joint;
+    at = joint - 1;
   }
-  if (token?.text === ')') {
-    const start = matchingBracket(tokens, last);
-    if (start === undefined) return undefined;
-    const before = tokens[start - 1];
-    return isName(before) || before?.text === '>' || before?.text === ']' ? expressionStart(tokens, start - 1) : start;
-  }
-  if (!isName(token)) return undefined;
-  const joint = tokens[last - 1]?.text === 'template' ? last - 2 : last - 1;
-  if (!['::', '.', '->'].includes(tokens[joint]?.text ?? '')) return last;
-  // In `if (x) ::kernel`, the parenthesis is the statement's.
-  const isGlobal = tokens[joint]?.text === '::' && tokens[joint - 1]?.text === ')';
-  return (isGlobal ? undefined : expressionStart(tokens, joint - 1)) ?? joint;
 }
 
 export interface Declaration {

@@ -1,5 +1,5 @@
 /** Divides a function's body into statements. */
-import type { Token } from './tokens';
+import { MAX_NESTING, nestedTooDeeply, type Token } from './tokens';
 import { closerOf, findTopLevel, inside, textAt, type Range } from './token-ranges';
 
 export interface Statement extends Range {
@@ -10,18 +10,20 @@ export interface Statement extends Range {
   children: Statement[];
 }
 
-function readStatement(tokens: Token[], first: number, limit: number): Statement {
+function readStatement(tokens: Token[], first: number, limit: number, depth: number): Statement {
+  if (depth > MAX_NESTING) throw nestedTooDeeply();
+  const innerAt = (at: number) => readStatement(tokens, at, limit, depth + 1);
   const word = textAt(tokens, first);
   if (word === '{') {
     const range = { first, last: Math.min(closerOf(tokens, first), limit) };
-    return { ...range, kind: 'block', children: readStatements(tokens, inside(range)) };
+    return { ...range, kind: 'block', children: readStatements(tokens, inside(range), depth + 1) };
   }
   const open = first + (textAt(tokens, first + 1) === 'constexpr' ? 2 : 1);
   if ((word === 'if' || word === 'for' || word === 'while' || word === 'switch') && textAt(tokens, open) === '(') {
     const close = closerOf(tokens, open);
-    const body = readStatement(tokens, close + 1, limit);
+    const body = innerAt(close + 1);
     const hasElse = word === 'if' && body.last < limit && textAt(tokens, body.last + 1) === 'else';
-    const children = hasElse ? [body, readStatement(tokens, body.last + 2, limit)] : [body];
+    const children = hasElse ? [body, innerAt(body.last + 2)] : [body];
     return {
       first,
       last: children.at(-1)?.last ?? limit,
@@ -31,7 +33,7 @@ function readStatement(tokens: Token[], first: number, limit: number): Statement
     };
   }
   if (word === 'do') {
-    const body = readStatement(tokens, first + 1, limit);
+    const body = innerAt(first + 1);
     const close = Math.max(closerOf(tokens, body.last + 2), body.last);
     return {
       first,
@@ -46,10 +48,10 @@ function readStatement(tokens: Token[], first: number, limit: number): Statement
   return { first, last, kind: isLabel ? 'label' : 'simple', children: [] };
 }
 
-export function readStatements(tokens: Token[], range: Range): Statement[] {
+export function readStatements(tokens: Token[], range: Range, depth = 0): Statement[] {
   const statements: Statement[] = [];
   for (let at = range.first; at <= range.last;) {
-    const statement = readStatement(tokens, at, range.last);
+    const statement = readStatement(tokens, at, range.last, depth);
     statements.push(statement);
     at = statement.last + 1;
   }

@@ -40,17 +40,29 @@ export function findTopLevel(tokens: Token[], range: Range, text: string): numbe
 export const touchesNext = (tokens: Token[], index: number): boolean =>
   tokens[index + 1]?.offset === (tokens[index]?.offset ?? NaN) + textAt(tokens, index).length;
 
+const mayOpenAngle = (tokens: Token[], at: number) =>
+  tokens[at - 1]?.kind === 'word' && !/^[<=]$/.test(textAt(tokens, at + 1));
+
+/** The `<` tokens that are known to stay open, so that a long list of comparisons is gone through once. */
+const neverClosed = new WeakMap<Token[], Set<number>>();
+
 /** The `>` that ends template arguments, if the `<` at `open` can begin any. */
 export function closingAngle(tokens: Token[], open: number, last = tokens.length - 1): number | undefined {
-  if (tokens[open - 1]?.kind !== 'word' || /^[<=]$/.test(textAt(tokens, open + 1))) return undefined;
-  let depth = 0;
-  for (const at of topLevel(tokens, { first: open, last })) {
+  if (!mayOpenAngle(tokens, open) || neverClosed.get(tokens)?.has(open)) return undefined;
+  const isTemplate = (at: number) => textAt(tokens, at - 1) === 'template';
+  const opens: number[] = [];
+  let endsAtValue = false;
+  for (const at of topLevel(tokens, { first: open, last: tokens.length - 1 })) {
     const text = textAt(tokens, at);
     // In `int a = x < y, b = x > y` the `=` shows that these are comparisons. Only a template's parameters have one.
-    if (/^[;)\]}]$/.test(text) || (isAssignment(tokens, at) && textAt(tokens, open - 1) !== 'template')) break;
-    if (text === '<' && tokens[at - 1]?.kind === 'word' && !/^[<=]$/.test(textAt(tokens, at + 1))) depth++;
-    else if (text === '>' && --depth === 0) return at;
+    endsAtValue = isAssignment(tokens, at) && !isTemplate(open);
+    if (endsAtValue || /^[;)\]}]$/.test(text)) break;
+    if (text === '<' && mayOpenAngle(tokens, at)) opens.push(at);
+    else if (text === '>' && opens.pop() === open) return at <= last ? at : undefined;
   }
+  const known = neverClosed.get(tokens) ?? new Set<number>();
+  for (const at of opens) if (!(endsAtValue && isTemplate(at))) known.add(at);
+  neverClosed.set(tokens, known);
   return undefined;
 }
 

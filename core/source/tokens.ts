@@ -1,3 +1,5 @@
+import { UserError } from '../user-error';
+
 export interface Token {
   /** A directive is one token, continuation lines included. Punctuation is one character, except `::` and `->`. */
   kind: 'word' | 'number' | 'string' | 'directive' | 'punctuation';
@@ -39,16 +41,38 @@ const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
 
 export const isOpener = (token: Token | undefined): boolean => token?.kind === 'punctuation' && token.text in CLOSERS;
 
-/** The index of the bracket that pairs with the one at `index`, forwards from an opener and backwards from a closer. */
-export function matchingBracket(tokens: Token[], index: number): number | undefined {
-  const own = tokens[index]?.text ?? '';
-  const step = isOpener(tokens[index]) ? 1 : -1;
-  const other = step > 0 ? CLOSERS[own] : Object.keys(CLOSERS).find((opener) => CLOSERS[opener] === own);
-  for (let at = index, depth = 0; at >= 0 && at < tokens.length; at += step) {
-    if (tokens[at]?.text === own) depth++;
-    else if (tokens[at]?.text === other && --depth === 0) return at;
+/** Four times what clang accepts. It keeps every reader's recursion within the stack. */
+export const MAX_NESTING = 1024;
+
+export const nestedTooDeeply = (): UserError =>
+  new UserError('nested-too-deeply', `The source is nested more than ${MAX_NESTING} levels deep.`, {
+    fix: 'Look for brackets that are never closed.',
+  });
+
+/** For each token the index of its partner plus one, or zero. Each kind of bracket is paired by itself. */
+function pairBrackets(tokens: Token[]): Int32Array {
+  const partners = new Int32Array(tokens.length);
+  const unclosed: number[][] = [[], [], []];
+  for (let at = 0; at < tokens.length; at++) {
+    const text = tokens[at]?.text ?? '';
+    const kind = text.length === 1 ? '([{)]}'.indexOf(text) : -1;
+    const opens = kind < 0 ? undefined : unclosed[kind % 3];
+    if (!opens) continue;
+    if (kind < 3 && opens.push(at) > MAX_NESTING) throw nestedTooDeeply();
+    const open = kind < 3 ? undefined : opens.pop();
+    if (open !== undefined) [partners[open], partners[at]] = [at + 1, open + 1];
   }
-  return undefined;
+  return partners;
+}
+
+const pairings = new WeakMap<Token[], Int32Array>();
+
+/** The index of the bracket that pairs with the one at `index`. The tokens must not change afterwards. */
+export function matchingBracket(tokens: Token[], index: number): number | undefined {
+  let partners = pairings.get(tokens);
+  if (!partners) pairings.set(tokens, (partners = pairBrackets(tokens)));
+  const partner = partners[index];
+  return partner ? partner - 1 : undefined;
 }
 
 /** A function from an offset in `text` to its line, from 1. */

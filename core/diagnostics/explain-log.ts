@@ -59,7 +59,7 @@ export const echoesHostCall = (explanation: Explanation, previous: Explanation |
   (previous.details.name ?? '').includes(explanation.details.name?.replace(/<.*| const$/, '') ?? '');
 
 export function explainLog(log: string, origin: Origin = 'log'): Finding[] {
-  const lines = stripVTControlCharacters(log).split(/\r*\n|\r/);
+  const lines = stripVTControlCharacters(log).split(/\r{0,2}\n|\r/);
   const lineAt = (index: number) => cleaned(lines[index]);
   const isQuotedSource = (index: number) => GCC_QUOTE.test(lineAt(index)) || CARET_LINE.test(lineAt(index + 1));
   const isSuspect = suspectFilter();

@@ -99,7 +99,7 @@ export function readOptions(words: string[], compiler: Compiler, host: Compiler 
 export function splitWindowsWords(line: string): string[] {
   // People write "$(OutDir)\" and mean a folder.
   const words = line
-    .replace(/(?<=(?:^|\s)[^\s"\\]*"[^"]*)\\"(?=\s|$)/g, '"')
+    .replace(/\\"(?=\s|$)(?<=(?:^|\s)[^\s"\\]*"[^"]*\\")/g, '"')
     .match(/(?:\\"|"(?:\\"|[^"])*"?|[^\s"])+/g);
   return (words ?? []).map((word) => word.replace(/\\?"/g, (mark) => (mark === '"' ? '' : '"')));
 }

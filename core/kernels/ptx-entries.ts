@@ -16,7 +16,7 @@ export function readPtxEntries(ptx: string): PtxEntry[] {
   const [arch, files] = [ptxTarget(ptx), ptxFiles(ptx)];
   return Array.from(ptx.matchAll(/\.entry ([\w$]+)([^{;]*)\{([^]*?)^\}/gm), ([, symbol = '', head = '', body = '']) => {
     const sizes = /^\.maxntid ([\d, ]+)/m.exec(head)?.[1]?.split(',').map(Number);
-    const [, file, line] = /^\s*\.loc\s+(\d+) (\d+)/m.exec(body) ?? [];
+    const [, file, line] = /^[ \t]*\.loc\s+(\d+) (\d+)/m.exec(body) ?? [];
     return { symbol, arch, maxThreads: sizes && product(sizes), file: files.get(file), line: Number(line) };
   });
 }

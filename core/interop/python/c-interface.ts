@@ -28,7 +28,7 @@ export interface CFunction {
   line: number;
 }
 
-const NOTE = /\/\*\s*(?:(out)|in|inout)?\s*(?:\[([^\]]*)\])?\s*\*\//;
+const NOTE = /\/\*\s*(?:(?:(out)|in|inout)\s*)?(?:\[([^\]]*)\]\s*)?\*\//;
 
 /** Each name that is followed by a parenthesis outside any body, and whether an `extern "C"` block is around it. */
 function* functionNames(tokens: Token[]): Generator<{ at: number; isInCBlock: boolean }> {
@@ -66,10 +66,10 @@ function readFunction({ file, text }: Source, tokens: Token[], at: number, alias
       if (parameter.type.pointers === 0) return { ...parameter, isOut: false };
       return { ...parameter, isOut: out !== undefined, shape: sizes };
     }),
-    isUncertain: /^\s*#\s*if/m.test(text.slice(offsetOf(at), offsetOf(close))),
+    isUncertain: /^[ \t]*#\s*if/m.test(text.slice(offsetOf(at), offsetOf(close))),
     declaration: text
       .slice(offsetOf(first), offsetOf(close) + 1)
-      .replace(/^\s*#.*/gm, '')
+      .replace(/^[ \t]*#.*/gm, '')
       .replace(/\s+/g, ' '),
     file,
     line: lineFinder(text)(offsetOf(at)),
@@ -86,7 +86,7 @@ const signatureOf = ({ returns, parameters }: CFunction) =>
 
 /** The macros that may stand for `extern "C"`. */
 const linkageMacros = (sources: Source[]) =>
-  sources.flatMap(({ text }) => [...text.matchAll(/#\s*define\s+(\w+).*"C"/g)].map(([, name]) => name));
+  sources.flatMap(({ text }) => [...text.matchAll(/#[ \t]*define\s+(\w+)\b.*"C"/g)].map(([, name]) => name));
 
 /** The first of those that are seen to have C linkage, with the comments of the first that has any. */
 function chooseAmong(candidates: { declared: CFunction; hasCLinkage: boolean }[]): CFunction[] {

@@ -24,9 +24,13 @@ export function findAnyCase(file: string): string | undefined {
   return name === undefined ? (existsSync(file) ? file : undefined) : path.join(folder, name);
 }
 
+/** Windows takes paths of 32,767 characters, but none that a project names has this many parts. */
+const MAX_PATH_PARTS = 256;
+
 export function findFrom(folder: string, written: string): string | undefined {
   // Looking at a share would send the user's credentials to whichever host the project names.
   if (/^[\\/]{2}/.test(written) || written.includes('\0')) return undefined;
+  if (written.split(/[\\/]/, MAX_PATH_PARTS).length === MAX_PATH_PARTS) return undefined;
   return findAnyCase(path.resolve(folder, toSlashes(written)));
 }
 
@@ -40,6 +44,7 @@ const COMMON_FOLDER = /^(inc(lude)?|lib\d*|src|bin|build|common|x64|x86|win32|de
 /** Finds `D:\work\blur\include` in a copy of `blur`, by the last folder name that the two paths share. */
 export function relocate(folder: string, written: string): string | undefined {
   const parts = toSlashes(written).split('/').filter(Boolean);
+  if (parts.length >= MAX_PATH_PARTS) return undefined;
   for (const ancestor of foldersFrom(folder).slice(0, 3)) {
     const at = parts.findLastIndex((part) => part.toLowerCase() === path.basename(ancestor).toLowerCase());
     const found = at > 0 ? findFrom(ancestor, parts.slice(at + 1).join('/')) : undefined;

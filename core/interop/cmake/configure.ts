@@ -151,14 +151,8 @@ export async function configureCMake(
       .catch(() => undefined);
     const isCurrent =
       !request.rebuild && existsSync(buildDir) && record?.stamps.every(([file, was]) => stamp(file) === was);
-    if (record && isCurrent)
-      return {
-        model: await readCodeModel(buildDir, folder, restore),
-        workDir,
-        buildDir,
-        warnings: record.warnings,
-        run,
-      };
+    const kept = isCurrent && (await readCodeModel(buildDir, folder, restore).catch(() => undefined));
+    if (record && kept) return { model: kept, workDir, buildDir, warnings: record.warnings, run };
 
     await rm(recordFile, { force: true });
     await writeQuery(buildDir);

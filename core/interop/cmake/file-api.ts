@@ -2,6 +2,7 @@
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { UserError } from '../../user-error';
 
 const fragments = z.array(z.object({ fragment: z.string(), role: z.string().optional() })).default([]);
 
@@ -49,12 +50,7 @@ export async function writeQuery(buildDir: string): Promise<void> {
   await Promise.all(['codemodel-v2', 'cmakeFiles-v1'].map((name) => writeFile(path.join(folder, name), '')));
 }
 
-/** `restore` turns the paths that CMake was given into the user's own. */
-export async function readCodeModel(
-  buildDir: string,
-  folder: string,
-  restore: (text: string) => string,
-): Promise<CodeModel> {
+async function readReplies(buildDir: string, folder: string, restore: (text: string) => string): Promise<CodeModel> {
   const read = async <Schema extends z.ZodType>(schema: Schema, name = '') => {
     const text = await readFile(path.resolve(apiFolder(buildDir, 'reply'), name), 'utf8');
     return schema.parse(JSON.parse(text, (_, value: unknown) => (typeof value === 'string' ? restore(value) : value)));
@@ -85,4 +81,14 @@ export async function readCodeModel(
       .filter(({ command }) => / (-dc|-rdc=true) /.test(command))
       .map(({ file }) => path.resolve(file)),
   };
+}
+
+/** `restore` turns the paths that CMake was given into the user's own. */
+export function readCodeModel(buildDir: string, folder: string, restore: (text: string) => string): Promise<CodeModel> {
+  return readReplies(buildDir, folder, restore).catch(() => {
+    throw new UserError('cmake-reply', "CMake's description of the project is damaged or missing.", {
+      file: apiFolder(buildDir, 'reply'),
+      fix: 'Check that the disk has room, and rebuild.',
+    });
+  });
 }

@@ -119,11 +119,12 @@ export class Sandbox {
   /** Named so that every test also tries an awkward path. */
   readonly folder = path.join(this.root, "my 项目, $HOME's");
   readonly config = path.join(this.root, 'config');
+  readonly temporary = path.join(this.root, 'tmp');
   readonly pageErrors: string[] = [];
   private readonly apps: ElectronApplication[] = [];
 
   constructor() {
-    fs.mkdirSync(this.folder);
+    for (const folder of [this.folder, this.temporary]) fs.mkdirSync(folder);
   }
 
   path(name: string): string {
@@ -158,6 +159,7 @@ export class Sandbox {
         WARPBENCH_CACHE: process.env.WARPBENCH_CACHE ?? path.join(this.root, 'cache'),
         // Where the trash is.
         XDG_DATA_HOME: path.join(this.root, 'data'),
+        TMPDIR: this.temporary,
         ...env,
       },
     };

@@ -1,0 +1,36 @@
+/** Temporary files carry their maker's process id, so that what a killed process left can be told from what is in use. */
+import { randomBytes } from 'node:crypto';
+import { readlinkSync } from 'node:fs';
+import { mkdir, readdir, rm } from 'node:fs/promises';
+import { hostname, tmpdir } from 'node:os';
+import path from 'node:path';
+import { hashOf } from './fingerprint';
+import { ignoringFailure } from './ignoring-failure';
+
+/** A process id means nothing on another machine, or in another container, that shares the folder. */
+const MACHINE = hashOf([hostname(), ignoringFailure(() => readlinkSync('/proc/self/ns/pid'))], 6);
+const SCRATCH_NAME = new RegExp(String.raw`^\.?warpbench-${MACHINE}-(\d+)-[\da-f]{8}$`);
+
+export const scratchName = (): string => `warpbench-${MACHINE}-${process.pid}-${randomBytes(4).toString('hex')}`;
+
+function isAbandoned(name: string): boolean {
+  const pid = SCRATCH_NAME.exec(name)?.[1];
+  try {
+    return pid !== undefined && !process.kill(Number(pid), 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH';
+  }
+}
+
+/** Deletes what has a `scratchName`, hidden or not, and whose maker has ended. Never fails. */
+export async function removeAbandoned(folder: string): Promise<void> {
+  const names = (await readdir(folder).catch(() => [])).filter(isAbandoned);
+  await Promise.allSettled(names.map((name) => rm(path.join(folder, name), { recursive: true, force: true })));
+}
+
+/** A new folder that only this user can enter. The caller deletes it; if it is killed first, the next caller does. */
+export async function makeScratchFolder(parent = tmpdir()): Promise<string> {
+  const folder = path.join(parent, scratchName());
+  await Promise.all([mkdir(folder, { mode: 0o700 }), removeAbandoned(parent)]);
+  return folder;
+}

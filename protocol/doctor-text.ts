@@ -1,38 +1,41 @@
 /** The Doctor's report as plain text, for the terminal and the clipboard. */
 import type { DeviceProperties, DoctorReport, Finding, Installation, Installed } from './doctor';
+import { t } from './i18n';
+import { columnsOf, padded } from './words';
 
 export function installationName({ name, version }: Installation): string {
   return [{ toolkit: 'CUDA', nvrtc: 'NVRTC' }[name as string] ?? name, version].filter(Boolean).join(' ');
 }
 
 export function architectureRange(architectures: number[]): string {
-  return architectures.length > 0 ? `sm_${architectures[0]} to sm_${architectures.at(-1)}` : '';
+  return architectures.length > 0 ? t`sm_${architectures[0]} to sm_${architectures.at(-1)}` : '';
 }
 
 export function driverName({ driver }: DoctorReport): string {
-  if (!driver) return 'None';
-  return driver.cudaVersion ? `${driver.version}, for CUDA up to ${driver.cudaVersion}` : driver.version;
+  if (!driver) return t`None`;
+  return driver.cudaVersion ? t`${driver.version}, for CUDA up to ${driver.cudaVersion}` : driver.version;
 }
 
 function table(rows: string[][]): string[] {
-  const widthOf = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(widthOf(column))).join('  ')}`.trimEnd());
+  const widthOf = (column: number) => Math.max(...rows.map((row) => columnsOf(row[column] ?? '')));
+  return rows.map((row) => `  ${row.map((cell, column) => padded(cell, widthOf(column))).join('  ')}`.trimEnd());
 }
 
-const section = (title: string, lines: string[]) => [title, ...(lines.length > 0 ? lines : ['  None'])].join('\n');
+const section = (title: string, lines: string[]) =>
+  [title, ...(lines.length > 0 ? lines : [`  ${t`None`}`])].join('\n');
 
 const installCommand = ({ name, version }: Installation) =>
   `warpbench doctor --install ${version ? `${name}=${version}` : name}`;
 
 function findingLines({ severity, code, message, fix, evidence, install }: Finding): string[] {
   const details = [...(evidence?.split('\n').map((line) => `> ${line}`) ?? []), fix];
-  if (install) details.push(`Or run: ${installCommand(install)}`);
+  if (install) details.push(t`Or run: ${installCommand(install)}`);
   return [`  ${severity}: ${message} [${code}]`, ...details.map((line) => `    ${line}`)];
 }
 
 export function reportText(report: DoctorReport): string {
   const { selected, toolkits, compilers, gpus } = report;
-  const listed = (all: Installed[], used: string | undefined) =>
+  const installed = (all: Installed[], used: string | undefined) =>
     table(
       all.map(({ name, program, origin, fault }) => [
         `${program === used ? '*' : ' '} ${name}`,
@@ -48,30 +51,30 @@ export function reportText(report: DoctorReport): string {
     ...gpus.map(({ name }, index) => [name, ...whole.map((row) => row.withGpus[index]?.summary ?? '')]),
   ];
   const tools = report.tools.map(({ name, found, advice, install }) =>
-    found ? [name, found.version ?? '', found.path] : [name, 'missing', install ? installCommand(install) : advice],
+    found ? [name, found.version ?? '', found.path] : [name, t`missing`, install ? installCommand(install) : advice],
   );
   return [
     report.system,
-    section('Toolkits (* is in use)', listed(toolkits, selected.nvcc)),
-    section('Host compilers', listed(compilers, selected.hostCompiler)),
+    section(t`Toolkits (* is in use)`, installed(toolkits, selected.nvcc)),
+    section(t`Host compilers`, installed(compilers, selected.hostCompiler)),
     section(
-      'GPUs',
+      t`GPUs`,
       table([
         ...gpus.map(({ name, architecture }) => [name, `sm_${architecture}`]),
-        ['Driver', driverName(report)],
-        ['Building for', selected.architectures.join(', ') || 'the CPU'],
+        [t`Driver`, driverName(report)],
+        [t`Building for`, selected.architectures.join(', ') || t`the CPU`],
       ]),
     ),
-    ...(whole.length > 0 ? [section('Compatibility', table(matrix))] : []),
-    section('Other tools', table(tools)),
-    section('Findings', report.findings.flatMap(findingLines)),
+    ...(whole.length > 0 ? [section(t`Compatibility`, table(matrix))] : []),
+    section(t`Other tools`, table(tools)),
+    section(t`Findings`, report.findings.flatMap(findingLines)),
   ].join('\n\n');
 }
 
 export function devicesText(devices: DeviceProperties[]): string {
   return devices
     .flatMap(({ name, groups }, index) => [
-      `Device ${index}: ${name}`,
+      t`Device ${index}: ${name}`,
       ...groups.map(({ title, rows }) => section(title, table(rows.map(({ label, value }) => [label, value])))),
     ])
     .join('\n\n');

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Severity } from './diagnostic';
+import { t } from './i18n';
 import { request } from './request';
 
 /** Why something does not work, and what to do about it. */
@@ -40,7 +41,7 @@ export interface Finding extends Fault {
 
 export const architectureSchema = z
   .string()
-  .regex(/^(sm|compute)_\d+[af]?$/, { error: 'Expected a name such as sm_90' });
+  .regex(/^(sm|compute)_\d+[af]?$/, { error: t`Expected a name such as sm_90` });
 
 /** The user's overrides. What is left out is chosen automatically, and a null nvcc means that no toolkit is used. */
 export const choicesSchema = z.object({

@@ -93,5 +93,9 @@ export const sentences = (...all: (string | false | undefined)[]): string =>
     .join(' ')
     .replace(/(?<=[。！？]) /g, '');
 
+/** "a and b". */
+export const allOf = (items: readonly string[]): string =>
+  items.reduce((others, item) => (others ? t`${others} and ${item}` : item), '');
+
 /** "a, b, c". */
 export const listed = (items: readonly (string | number)[]): string => items.join(language() === 'en' ? ', ' : '、');

@@ -1,4 +1,5 @@
 /** The properties that let one project serve Visual Studio, CMake and more than one system. */
+import { t } from './i18n';
 import { choice, list, text } from './property-types';
 
 const verbatim = (flags: string[]) => flags;
@@ -6,22 +7,22 @@ const verbatim = (flags: string[]) => flags;
 export const ONE_COMPILER = {
   'host.msvcFlags': list('text', {
     page: 'Host',
-    label: 'MSVC Compiler Options',
-    help: 'Passed to cl and to no other compiler, such as /bigobj or /DWIN32.',
+    label: t`MSVC Compiler Options`,
+    help: t`Passed to cl and to no other compiler, such as /bigobj or /DWIN32.`,
     scope: 'file',
     flags: { msvc: verbatim },
   }),
   'link.msvcFlags': list('text', {
     page: 'Linker',
-    label: 'MSVC Linker Options',
-    help: 'Options and libraries for link.exe only, such as winmm.lib.',
+    label: t`MSVC Linker Options`,
+    help: t`Options and libraries for link.exe only, such as winmm.lib.`,
     scope: 'target',
     flags: { msvcLink: verbatim },
   }),
   'link.gccFlags': list('text', {
     page: 'Linker',
-    label: 'GCC and Clang Linker Options',
-    help: 'Options and libraries for every linker but MSVC, such as -lGL.',
+    label: t`GCC and Clang Linker Options`,
+    help: t`Options and libraries for every linker but MSVC, such as -lGL.`,
     scope: 'target',
     flags: { gccLink: verbatim },
   }),
@@ -30,28 +31,28 @@ export const ONE_COMPILER = {
 export const OTHER_TOOLS = {
   filter: text('text', {
     page: 'General',
-    label: 'Filter',
-    help: "The file's group in Visual Studio, such as Source Files/Kernels. Go to File by Filter and exported CMake use it.",
+    label: t`Filter`,
+    help: t`The file's group in Visual Studio, such as Source Files/Kernels. Go to File by Filter and exported CMake use it.`,
     visualStudio: 'Filter',
     scope: 'only-file',
   }),
   buildSystem: choice(['auto', 'warpbench', 'cmake'], {
     page: 'CMake',
-    label: 'Build System',
-    help: 'With auto, CMake builds a folder that has a CMakeLists.txt of its own, unless Sources are listed.',
+    label: t`Build System`,
+    help: t`With auto, CMake builds a folder that has a CMakeLists.txt of its own, unless Sources are listed.`,
     scope: 'project',
     default: 'auto',
   }),
   'cmake.target': text('text', {
     page: 'CMake',
-    label: 'CMake Target',
-    help: 'The target to build and run. Empty means the program that the file in front belongs to.',
+    label: t`CMake Target`,
+    help: t`The target to build and run. Empty means the program that the file in front belongs to.`,
     scope: 'target',
   }),
   'cmake.options': list('text', {
     page: 'CMake',
-    label: 'CMake Options',
-    help: 'Passed to cmake when it configures, such as -DWITH_TESTS=OFF, one argument per entry.',
+    label: t`CMake Options`,
+    help: t`Passed to cmake when it configures, such as -DWITH_TESTS=OFF, one argument per entry.`,
     scope: 'target',
   }),
 };

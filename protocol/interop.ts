@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Diagnostic } from './diagnostic';
 import { pathSchema } from './files';
+import { t } from './i18n';
 import { selectionSchema } from './project';
 import { request } from './request';
 
@@ -12,9 +13,9 @@ export const CMAKE_LISTS = 'CMakeLists.txt';
 
 /** The parts of an import's report, by the code of their diagnostics. */
 export const IMPORT_SECTIONS = {
-  'import-attention': 'Needs attention',
-  'import-changed': 'Changed',
-  'import-dropped': 'Dropped',
+  'import-attention': t`Needs attention`,
+  'import-changed': t`Changed`,
+  'import-dropped': t`Dropped`,
 };
 export type ImportCode = keyof typeof IMPORT_SECTIONS;
 

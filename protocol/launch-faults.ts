@@ -8,6 +8,7 @@ import {
   type Architecture,
 } from './architectures';
 import type { KernelResources } from './build';
+import { t } from './i18n';
 import { grantedRegisters, grantedThreads, largestBlock, mostRegisters } from './occupancy';
 import { figure } from './words';
 
@@ -43,26 +44,26 @@ export function formatSizes(sizes: Sizes): string {
 
 /** What no GPU accepts, whatever the kernel. */
 export function shapeFault({ grid, block }: LaunchSizes): LaunchFault | undefined {
-  const parts = [['grid', grid, MAX_GRID] as const, ['block', block, MAX_BLOCK] as const];
+  const parts = [[t`grid`, grid, MAX_GRID] as const, [t`block`, block, MAX_BLOCK] as const];
   for (const [name, sizes] of parts) {
     if (!sizes.includes(0)) continue;
     const fix =
-      name === 'grid' ? 'Round up when dividing, as in (n + block - 1) / block.' : 'Make every size at least 1.';
-    return { code: 'launch-zero', reason: `with a ${name} of ${formatSizes(sizes)}: no size may be 0.`, fix };
+      sizes === grid ? t`Round up when dividing, as in (n + block - 1) / block.` : t`Make every size at least 1.`;
+    return { code: 'launch-zero', reason: t`with a ${name} of ${formatSizes(sizes)}: no size may be 0.`, fix };
   }
   const threads = product(block) ?? 0;
   if (threads > MAX_THREADS_PER_BLOCK) {
-    const reason = `with ${formatSizes(block)} threads: a block holds at most ${figure(MAX_THREADS_PER_BLOCK)}.`;
-    return { code: 'launch-threads', reason, fix: 'Use more blocks of fewer threads.' };
+    const reason = t`with ${formatSizes(block)} threads: a block holds at most ${figure(MAX_THREADS_PER_BLOCK)}.`;
+    return { code: 'launch-threads', reason, fix: t`Use more blocks of fewer threads.` };
   }
   for (const [name, sizes, limits] of parts) {
     const axis = limits.findIndex((limit, at) => (sizes[at] ?? 0) > limit);
     if (axis < 0) continue;
-    const reason = `with a ${name} of ${formatSizes(sizes)}: ${'xyz'[axis]} may be at most ${figure(limits[axis] ?? 0)}.`;
+    const reason = t`with a ${name} of ${formatSizes(sizes)}: ${'xyz'[axis]} may be at most ${figure(limits[axis] ?? 0)}.`;
     return {
       code: 'launch-dimension',
       reason,
-      fix: axis > 0 ? 'Put the longest side in x.' : 'Give each thread more work.',
+      fix: axis > 0 ? t`Put the longest side in x.` : t`Give each thread more work.`,
     };
   }
   return undefined;
@@ -75,38 +76,41 @@ function blockFault(block: Sizes, kernel: KernelNeeds, gpu: Architecture): Launc
   const { registers, maxThreads = Infinity } = kernel;
   const [threads = 0, largest] = [product(block), largestBlockOf(kernel, gpu)];
   if (threads <= largest) return undefined;
-  const smaller = `use at most ${figure(largest)} threads.`;
+  const [sizes, most] = [formatSizes(block), figure(largest)];
   if (threads > maxThreads) {
-    const reason = `with ${formatSizes(block)} threads: its __launch_bounds__ allow ${figure(maxThreads)}.`;
-    return { code: 'launch-bounds', reason, fix: `Raise the bounds, or ${smaller}` };
+    const reason = t`with ${sizes} threads: its __launch_bounds__ allow ${figure(maxThreads)}.`;
+    return { code: 'launch-bounds', reason, fix: t`Raise the bounds, or use at most ${most} threads.` };
   }
   const [each, counted] = [grantedRegisters(registers), grantedThreads(threads)];
   const isRounded = each !== registers || counted !== threads;
-  const rounding = isRounded ? `, granted as ${each} x ${figure(counted)},` : '';
-  const sum = `it needs ${figure(each * counted)} and a block has ${figure(gpu.registersPerBlock)}`;
+  const [needed, available] = [figure(each * counted), figure(gpu.registersPerBlock)];
   return {
     code: 'launch-registers',
-    reason: `with ${formatSizes(block)} threads on ${gpu.name}: at ${registers} registers each${rounding} ${sum}.`,
-    fix: `Limit registers to ${mostRegisters(threads, gpu)}, or ${smaller}`,
+    reason: isRounded
+      ? t`with ${sizes} threads on ${gpu.name}: at ${registers} registers each, granted as ${each} x ${figure(counted)}, it needs ${needed} and a block has ${available}.`
+      : t`with ${sizes} threads on ${gpu.name}: at ${registers} registers each it needs ${needed} and a block has ${available}.`,
+    fix: t`Limit registers to ${mostRegisters(threads, gpu)}, or use at most ${most} threads.`,
   };
 }
 
 function sharedFault(launch: LaunchSizes, kernel: KernelNeeds, gpu: Architecture): LaunchFault | undefined {
   const { sharedBytes: dynamic = 0, optInBytes } = launch;
   const total = dynamic + kernel.sharedBytes;
-  const parts = kernel.sharedBytes > 0 ? ` (${figure(kernel.sharedBytes)} static)` : '';
-  const asked = `with ${figure(total)} bytes of shared memory${parts}`;
+  const asked =
+    kernel.sharedBytes > 0
+      ? t`${figure(total)} bytes of shared memory (${figure(kernel.sharedBytes)} static)`
+      : t`${figure(total)} bytes of shared memory`;
   if (total > gpu.maxSharedBytesPerBlock) {
-    const reason = `${asked}: a block on ${gpu.name} has at most ${figure(gpu.maxSharedBytesPerBlock)}.`;
-    return { code: 'launch-shared', reason, fix: 'Use smaller tiles, or keep some of the data in global memory.' };
+    const reason = t`with ${asked}: a block on ${gpu.name} has at most ${figure(gpu.maxSharedBytesPerBlock)}.`;
+    return { code: 'launch-shared', reason, fix: t`Use smaller tiles, or keep some of the data in global memory.` };
   }
   if (optInBytes === undefined ? total <= DEFAULT_SHARED_BYTES : dynamic <= optInBytes) return undefined;
-  const allowed =
+  const reason =
     optInBytes === undefined
-      ? `above ${figure(DEFAULT_SHARED_BYTES)} a kernel must opt in`
-      : `it opted in to only ${figure(optInBytes)} dynamic bytes`;
-  const fix = `Set cudaFuncAttributeMaxDynamicSharedMemorySize to ${dynamic} with cudaFuncSetAttribute first.`;
-  return { code: 'launch-shared-opt-in', reason: `${asked}: ${allowed}.`, fix };
+      ? t`with ${asked}: above ${figure(DEFAULT_SHARED_BYTES)} a kernel must opt in.`
+      : t`with ${asked}: it opted in to only ${figure(optInBytes)} dynamic bytes.`;
+  const fix = t`Set cudaFuncAttributeMaxDynamicSharedMemorySize to ${dynamic} with cudaFuncSetAttribute first.`;
+  return { code: 'launch-shared-opt-in', reason, fix };
 }
 
 export function launchFault(launch: LaunchSizes, kernel: KernelNeeds, gpu: Architecture): LaunchFault | undefined {

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { ELEMENT_TYPES } from './frame';
+import { t } from './i18n';
 
-const sizesError = 'Expected one to three whole numbers from 1, such as [16, 16]';
+const sizesError = t`Expected one to three whole numbers from 1, such as [16, 16]`;
 const sizes = z
   .array(z.int(sizesError).min(1, sizesError).max(0xffff_ffff, sizesError), sizesError)
   .min(1, sizesError)
@@ -9,10 +10,10 @@ const sizes = z
 
 export const launchNameSchema = z
   .string()
-  .regex(/^[A-Za-z]\w*$/, 'A launch name is a C++ identifier: a letter, then letters, digits or _')
+  .regex(/^[A-Za-z]\w*$/, t`A launch name is a C++ identifier: a letter, then letters, digits or _`)
   .regex(
     /^(?!(and|auto|bool|break|case|char|class|const|default|delete|do|double|export|float|for|if|inline|int|long|new|not|or|private|public|register|short|signed|static|switch|template|this|union|unsigned|virtual|void|while|xor)$)/,
-    'A launch cannot be named by a C++ keyword',
+    t`A launch cannot be named by a C++ keyword`,
   );
 
 export const BINDINGS = ['time', 'frame', 'mouse', 'mouseX', 'mouseY', 'mouseDown'] as const;
@@ -39,7 +40,7 @@ const argumentSchema = z
 
 const writtenArgumentSchema = z.union([argumentSchema, valueSchema], 'Expected a number, a list, or {"shape": [...]}');
 export const argumentsSchema = z.record(
-  z.string().regex(/^[A-Za-z_]\w*(::[A-Za-z_]\w*)*$/, 'Expected a C++ name'),
+  z.string().regex(/^[A-Za-z_]\w*(::[A-Za-z_]\w*)*$/, t`Expected a C++ name`),
   writtenArgumentSchema,
 );
 export type Argument = z.infer<typeof argumentSchema>;
@@ -48,8 +49,8 @@ export type WrittenArgument = z.infer<typeof writtenArgumentSchema>;
 export const argumentOf = (written: WrittenArgument): Argument =>
   typeof written === 'object' && !Array.isArray(written) ? written : { value: written };
 
-const macroName = z.string().regex(/^[A-Za-z_]\w*$/, 'Expected the name of a macro');
-const macroValue = z.union([z.number(), z.string().regex(/^[^\n\r\0]+$/, 'Expected one line of text')]);
+const macroName = z.string().regex(/^[A-Za-z_]\w*$/, t`Expected the name of a macro`);
+const macroValue = z.union([z.number(), z.string().regex(/^[^\n\r\0]+$/, t`Expected one line of text`)]);
 
 export const sweepSchema = z
   .strictObject({

@@ -1,5 +1,6 @@
 /** Libraries: those that a project uses, and the one that it builds. */
 import { z } from 'zod';
+import { t } from './i18n';
 
 export interface KnownPackage {
   /** As written under `packages`. */
@@ -15,7 +16,7 @@ const ofToolkit = (name: string, title: string, ...others: string[]): KnownPacka
   name,
   title,
   toolkitLibraries: [name, ...others],
-  advice: "Add it with the CUDA toolkit's installer.",
+  advice: t`Add it with the CUDA toolkit's installer.`,
 });
 
 /** The pick list of the property form. */
@@ -29,9 +30,9 @@ export const KNOWN_PACKAGES: KnownPackage[] = [
   {
     name: 'opencv4',
     title: 'OpenCV',
-    advice: 'Install libopencv-dev. On Windows, set OPENCV_DIR to a folder such as opencv\\build\\x64\\vc16.',
+    advice: t`Install libopencv-dev. On Windows, set OPENCV_DIR to a folder such as opencv\\build\\x64\\vc16.`,
   },
-  { name: 'OpenCL', title: 'OpenCL', advice: 'Install ocl-icd-opencl-dev, and a driver such as pocl-opencl-icd.' },
+  { name: 'OpenCL', title: 'OpenCL', advice: t`Install ocl-icd-opencl-dev, and a driver such as pocl-opencl-icd.` },
 ];
 
 /** An entry of `packages` with a slash in it is the folder of a header-only library. */

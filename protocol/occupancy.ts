@@ -5,6 +5,7 @@ import {
   WARP_SIZE,
   type Architecture,
 } from './architectures';
+import { allOf, t } from './i18n';
 
 /** What one block needs. */
 export interface Demand {
@@ -16,10 +17,10 @@ export interface Demand {
 }
 
 export const LIMITERS = {
-  warps: 'warps per SM',
-  blocks: 'blocks per SM',
-  registers: 'registers',
-  shared: 'shared memory',
+  warps: t`warps per SM`,
+  blocks: t`blocks per SM`,
+  registers: t`registers`,
+  shared: t`shared memory`,
 } as const;
 export type Limiter = keyof typeof LIMITERS;
 
@@ -88,10 +89,12 @@ export function bestBlock(demand: Omit<Demand, 'threads'>, gpu: Architecture, ma
   return best;
 }
 
+export const describeLimiters = (limiters: Limiter[]): string => allOf(limiters.map((name) => LIMITERS[name]));
+
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
 /** "75% occupancy, limited by registers". */
 export function describeOccupancy({ occupancy, limiters }: Occupancy): string {
-  const limit = occupancy < 1 ? `, limited by ${limiters.map((name) => LIMITERS[name]).join(' and ')}` : '';
-  return `${percent(occupancy)} occupancy${limit}`;
+  const share = percent(occupancy);
+  return occupancy < 1 ? t`${share} occupancy, limited by ${describeLimiters(limiters)}` : t`${share} occupancy`;
 }

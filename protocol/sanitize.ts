@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { BuildResult } from './build';
 import type { Diagnostic } from './diagnostic';
+import { plural, t } from './i18n';
 import { selectionSchema } from './project';
 import { request } from './request';
-import { count } from './words';
 
 /** compute-sanitizer's, in the order that they run in. The others trust that memory accesses are valid. */
 export const SANITIZER_TOOLS = ['memcheck', 'racecheck', 'initcheck', 'synccheck'] as const;
@@ -21,18 +21,18 @@ export interface SanitizeReport {
 }
 
 const NOT_CHECKED: Record<SanitizerTool, string> = {
-  memcheck: 'Memory accesses were not checked.',
-  racecheck: 'Races were not checked.',
-  initcheck: 'Uninitialised reads were not checked.',
-  synccheck: 'Barriers were not checked.',
+  memcheck: t`Memory accesses were not checked.`,
+  racecheck: t`Races were not checked.`,
+  initcheck: t`Uninitialised reads were not checked.`,
+  synccheck: t`Barriers were not checked.`,
 };
 
 /** A clean result says what it does not cover. */
 export function summarizeFindings({ diagnostics, checked, stopped }: SanitizeReport): string {
-  if (diagnostics.length > 0) return `Found ${count(diagnostics.length, 'problem')}.`;
-  if (stopped) return 'The program was stopped before the checks had finished.';
+  if (diagnostics.length > 0) return t`Found ${plural(diagnostics.length, '# problem', '# problems')}.`;
+  if (stopped) return t`The program was stopped before the checks had finished.`;
   const left = SANITIZER_TOOLS.filter((tool) => !checked.includes(tool));
-  return ['Found no problems.', ...left.map((tool) => NOT_CHECKED[tool])].join(' ');
+  return [t`Found no problems.`, ...left.map((tool) => NOT_CHECKED[tool])].join(' ');
 }
 
 export const sanitizeRequests = {

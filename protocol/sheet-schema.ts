@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { t } from './i18n';
 import { launchNameSchema, launchSchema, type WrittenLaunch } from './launch';
 import { PROPERTIES, PROPERTY_KEYS, type PropertyKey } from './properties';
 import type { ListItem, PropertyScope, PropertyType, WrittenValue } from './property-types';
@@ -25,32 +26,32 @@ export function writtenValue(section: Section, key: PropertyKey): WrittenValue |
   return value as WrittenValue | undefined;
 }
 
-const oneLine = z.string('Expected text in quotes').regex(/^[^\n\r\0]*$/, 'Expected one line of text');
-const filled = oneLine.min(1, 'Expected some text');
+const oneLine = z.string(t`Expected text in quotes`).regex(/^[^\n\r\0]*$/, t`Expected one line of text`);
+const filled = oneLine.min(1, t`Expected some text`);
 
 const ITEMS: Record<ListItem, z.ZodString> = {
   text: oneLine,
   path: filled,
   pattern: filled,
   command: filled,
-  library: filled.regex(/^[^-]/, 'Expected a name such as cublas, without -l'),
-  define: oneLine.regex(/^[A-Za-z_]\w*(\([\w\s,.]*\))?(=.*)?$/, 'Expected NAME or NAME=value'),
+  library: filled.regex(/^[^-]/, t`Expected a name such as cublas, without -l`),
+  define: oneLine.regex(/^[A-Za-z_]\w*(\([\w\s,.]*\))?(=.*)?$/, t`Expected NAME or NAME=value`),
   architecture: oneLine.regex(
     /^(auto|(sm|compute)_\d{2,3}[af]?)$/,
-    'Expected auto, or a name like sm_90 or compute_90',
+    t`Expected auto, or a name like sm_90 or compute_90`,
   ),
 };
 
 function valueSchema(type: PropertyType): z.ZodType {
   switch (type.kind) {
     case 'boolean':
-      return z.boolean('Expected true or false');
+      return z.boolean(t`Expected true or false`);
     case 'integer': {
-      const error = `Expected a whole number from ${type.min} to ${type.max}`;
+      const error = t`Expected a whole number from ${type.min} to ${type.max}`;
       return z.int(error).min(type.min, error).max(type.max, error);
     }
     case 'choice':
-      return z.enum(type.choices, `Expected ${type.choices.map((choice) => `"${choice}"`).join(' or ')}`);
+      return z.enum(type.choices, t`Expected ${type.choices.map((choice) => `"${choice}"`).join(' or ')}`);
     case 'text':
     case 'path':
       return oneLine;
@@ -59,7 +60,7 @@ function valueSchema(type: PropertyType): z.ZodType {
       return z.union([items, z.strictObject({ replace: items })], 'Expected a list of texts, or {"replace": [...]}');
     }
     case 'map':
-      return z.record(z.string().regex(/^[A-Za-z_]\w*$/, 'Expected a name of letters, digits and _'), oneLine);
+      return z.record(z.string().regex(/^[A-Za-z_]\w*$/, t`Expected a name of letters, digits and _`), oneLine);
   }
 }
 
@@ -80,7 +81,7 @@ function propertyShape(scopes: PropertyScope[]): Record<string, z.ZodType> {
 
 export const configurationNameSchema = z
   .string()
-  .regex(/^[\p{L}\p{N}][\p{L}\p{N} _+-]*$/u, 'A configuration name has letters, digits, spaces, _, + and -');
+  .regex(/^[\p{L}\p{N}][\p{L}\p{N} _+-]*$/u, t`A configuration name has letters, digits, spaces, _, + and -`);
 
 function configurable(shape: Record<string, z.ZodType>) {
   const configurations = z.record(configurationNameSchema, z.strictObject(shape));
@@ -91,7 +92,7 @@ function createSchema(kind: SheetKind) {
   const launches = z.record(launchNameSchema, launchSchema).describe('Named launch sizes.').optional();
   const shared = {
     $schema: z.string().optional(),
-    version: z.literal(SHEET_VERSION, `Expected ${SHEET_VERSION}`).optional(),
+    version: z.literal(SHEET_VERSION, t`Expected ${SHEET_VERSION}`).optional(),
     sheets: z.array(filled).describe('Property sheets that this file inherits from, weakest first.').optional(),
     ...configurable({ ...propertyShape(['file', 'target']), launches }),
   };

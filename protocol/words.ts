@@ -7,6 +7,15 @@ export function count(amount: number, noun: string): string {
   return `${figure(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
+/** In a terminal, a Chinese character takes two. */
+export const columnsOf = (text: string): number => text.replace(/[\u3000-\u9fff\uff01-\uff60]/g, '  ').length;
+
+/** Fills the text out to a number of a terminal's columns. */
+export function padded(text: string, columns: number, align: 'left' | 'right' = 'left'): string {
+  const room = ' '.repeat(Math.max(0, columns - columnsOf(text)));
+  return align === 'left' ? text + room : room + text;
+}
+
 /** "48 KiB", "79.6 GiB". */
 export function formatBytes(bytes: number): string {
   const power = Math.min(3, Math.max(0, Math.floor(Math.log2(bytes) / 10)));

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { BuildResult, Command } from '../../protocol/build';
+import { t } from '../../protocol/i18n';
 import { attemptBuild, build, NOTHING_BUILT, type BuildOptions } from '../build/build';
 import type { Report } from '../build/last-build';
 import { readProject, type BuildRequest, type ReadProject } from '../build/prepare';
@@ -48,9 +49,9 @@ async function refuseStaleModule(script: string, fresh: string): Promise<void> {
   const exported = path.join(path.dirname(script), path.basename(fresh));
   const signature = await readSignature(exported);
   if (signature === undefined || signature === (await readSignature(fresh))) return;
-  throw new UserError('stale-export', 'This exported module no longer matches the library, and would be imported.', {
+  throw new UserError('stale-export', t`This exported module no longer matches the library, and would be imported.`, {
     file: exported,
-    fix: 'Export it again, or delete it: a script that Warpbench runs needs no export.',
+    fix: t`Export it again, or delete it: a script that Warpbench runs needs no export.`,
   });
 }
 
@@ -58,9 +59,9 @@ async function refuseStaleModule(script: string, fresh: string): Promise<void> {
 async function refuseStaleMex(folder: string, fresh: string): Promise<void> {
   const nearer = path.join(folder, path.basename(fresh));
   if (!existsSync(nearer) || (await readFile(nearer)).equals(await readFile(fresh))) return;
-  throw new UserError('stale-export', 'The script would call this MEX file, and not the one that was just built.', {
+  throw new UserError('stale-export', t`The script would call this MEX file, and not the one that was just built.`, {
     file: nearer,
-    fix: 'Delete it, or build into its folder with --build-dir.',
+    fix: t`Delete it, or build into its folder with --build-dir.`,
   });
 }
 
@@ -68,8 +69,8 @@ async function readyPython({ file, request, options, isOwn, project, configured,
   const { settings } = configured;
   const program = findPython((await readChoices()).python, toolchain.environment, outsideProject(project.folder));
   if (!program || !isExecutable(program)) {
-    throw new UserError('no-python', program ? `The chosen Python, ${program}, is gone.` : 'No Python was found.', {
-      fix: 'Install Python 3, or choose an interpreter in the Run menu or with "warpbench doctor --use-python".',
+    throw new UserError('no-python', program ? t`The chosen Python, ${program}, is gone.` : t`No Python was found.`, {
+      fix: t`Install Python 3, or choose an interpreter in the Run menu or with "warpbench doctor --use-python".`,
     });
   }
   const { result, module } =
@@ -112,7 +113,7 @@ function toolVariables({ toolchain: { environment, toolkit, host } }: ReadProjec
 }
 
 async function attemptScript(given: BuildRequest, options: BuildOptions, file: string): Promise<Report['result']> {
-  if (!existsSync(file)) throw new UserError('usage', `${file} does not exist.`);
+  if (!existsSync(file)) throw new UserError('usage', t`${file} does not exist.`);
   const target = path.resolve(given.target) === file ? path.dirname(file) : given.target;
   const read = await readProject({ ...given, target });
   const { project, configured, toolchain } = read;

@@ -3,6 +3,7 @@
  * The CPU device makes one program of the two: device code from one, host code from the other.
  */
 import { diffArrays } from 'diff';
+import { t } from '../../../protocol/i18n';
 import { readDeclarations, runsOnDevice, runsOnHost, type Declaration } from '../../source/declarations';
 import { readDeclarators } from '../../source/declarators';
 import { nestedDeviceCode } from './device-code';
@@ -53,7 +54,7 @@ class Merger {
       if (nested(this.host, own) !== nested(this.device, other)) {
         throw new Refusal(
           this.host[own.first] as PlacedToken,
-          'testing `__CUDA_ARCH__` in a device lambda. Move the test to a `__device__` function',
+          t`testing \`__CUDA_ARCH__\` in a device lambda. Move the test to a \`__device__\` function`,
         );
       }
       return this.copyHost(own);
@@ -71,7 +72,7 @@ class Merger {
       const assembly = this.device
         .slice(otherBody.first, otherBody.last)
         .find(({ text }) => /^(asm|__asm__)$/.test(text));
-      if (assembly) throw new Refusal(assembly, 'inline PTX');
+      if (assembly) throw new Refusal(assembly, t`inline PTX`);
       this.copyDevice(otherBody, ownBody.first, [' if (::warpbench::cpu::onDevice())', ' else {']);
     }
     this.copyHost(inside(ownBody));
@@ -100,7 +101,7 @@ class Merger {
       if (name)
         throw new Refusal(
           this.host[declaration.first] as PlacedToken,
-          `a declaration of \`${name}\` that depends on \`__CUDA_ARCH__\``,
+          t`a declaration of \`${name}\` that depends on \`__CUDA_ARCH__\``,
         );
     }
   }

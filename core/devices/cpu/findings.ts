@@ -1,6 +1,7 @@
 /** Collects what the CPU runtime catches while a program runs. */
 import path from 'node:path';
 import type { Diagnostic } from '../../../protocol/diagnostic';
+import { t } from '../../../protocol/i18n';
 import { parseLog } from '../../diagnostics/parse-log';
 import type { Inspector } from '../../run/site';
 import { logPath, readLog } from '../../run/tool-log';
@@ -8,7 +9,7 @@ import { logPath, readLog } from '../../run/tool-log';
 /** A program that failed for a reason that no finding gives has not been checked to its end. */
 export function withEnding(found: Diagnostic[], target: string, status: number | null): Diagnostic[] {
   if (!status || found.some(({ severity }) => severity === 'error')) return found;
-  const message = `The program ended with status ${status}, so the rest of it was not checked.`;
+  const message = t`The program ended with status ${status}, so the rest of it was not checked.`;
   return [...found, { file: path.resolve(target), line: null, severity: 'error', code: 'program-failed', message }];
 }
 

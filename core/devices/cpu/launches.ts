@@ -1,4 +1,5 @@
 /** Rewrites the places where host code launches a kernel or takes its address. */
+import { t } from '../../../protocol/i18n';
 import { expressionStart, launchAt, opensLaunch } from '../../source/cuda-syntax';
 import type { PlacedToken } from '../../source/preprocessed';
 import { Refusal, siteOf, type Rewrite } from './rewrite';
@@ -12,9 +13,9 @@ export function rewriteLaunches(rewrite: Rewrite, deviceOnly: Range[]): void {
     const launch = launchAt(tokens, open);
     const start = expressionStart(tokens, open - 1);
     if (!launch || start === undefined)
-      throw new Refusal(token, 'this launch: expected kernel<<<grid, block>>>(arguments)');
+      throw new Refusal(token, t`this launch: expected kernel<<<grid, block>>>(arguments)`);
     if (deviceOnly.some(({ first, last }) => open > first && open < last)) {
-      throw new Refusal(token, 'dynamic parallelism, which is launching a kernel from a kernel');
+      throw new Refusal(token, t`dynamic parallelism, which is launching a kernel from a kernel`);
     }
     const kernel = rewrite.inline(start, open - 1);
     rewrite.remove(start, open + 2);

@@ -1,10 +1,11 @@
 import type { Diagnostic } from '../../../protocol/diagnostic';
+import { t } from '../../../protocol/i18n';
 import { featureOfHeader } from './toolkit-headers';
 
 const CUDA_NAME = /[`'‘"]((?:cuda|cu|CU|curand)[A-Z]\w*|CU[a-z_]\w+|(?:tex|surf)(?:\dD|Cubemap)\w*|__[a-z]\w+)['’"]/;
 const IS_UNKNOWN =
   /not (been )?declared|not name a type|undeclared|unknown type name|identifier not found|undefined reference/;
-const FIX = 'Run the program on a GPU. docs/cpu-device.md lists what the CPU device has.';
+const FIX = t`Run the program on a GPU. docs/cpu-device.md lists what the CPU device has.`;
 
 const MISSING_HEADER = /^(\S+): No such file|'(\S+)' file not found|open include file: '(\S+)'/;
 
@@ -26,11 +27,11 @@ export function restateForCpu(diagnostic: Diagnostic): Diagnostic {
     message.split(/; did you mean/)[0] ?? '',
   )?.[1];
   if (!feature && !name) return diagnostic;
-  const named = name?.startsWith('CU') ? `the driver API (\`${name}\`)` : `\`${name}\``;
+  const named = name?.startsWith('CU') ? t`the driver API (\`${name}\`)` : `\`${name}\``;
   return {
     ...diagnostic,
     code: 'cpu-unsupported',
-    message: `The CPU device does not support ${feature ?? named}.`,
-    fix: feature ? FIX : `Check the spelling. If it is right: ${FIX}`,
+    message: t`The CPU device does not support ${feature ?? named}.`,
+    fix: feature ? FIX : t`Check the spelling. If it is right: ${FIX}`,
   };
 }

@@ -1,4 +1,5 @@
 /** Writes preprocessed tokens back with changes. */
+import { t } from '../../../protocol/i18n';
 import type { Place, PlacedToken } from '../../source/preprocessed';
 import type { Range } from '../../source/token-ranges';
 
@@ -8,7 +9,7 @@ export class Refusal extends Error {
     readonly place: Place,
     feature: string,
   ) {
-    super(`The CPU device does not support ${feature}.`);
+    super(t`The CPU device does not support ${feature}.`);
   }
 }
 

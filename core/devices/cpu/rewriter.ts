@@ -1,4 +1,5 @@
 /** Turns preprocessed CUDA into C++ for the CPU runtime. Every token stays on its line. */
+import { t } from '../../../protocol/i18n';
 import { allDeclarations, readDeclarations, runsOnHost, type Declaration } from '../../source/declarations';
 import { markArithmetic } from './arithmetic';
 import { findDeviceFunctions, type DeviceFunction } from './device-code';
@@ -42,9 +43,9 @@ const TRUST_POINTERS =
 
 function refuseUnsupported({ tokens, ending }: Preprocessed): void {
   for (const [at, token] of tokens.entries()) {
-    if (token.text === '__cluster_dims__') throw new Refusal(token, 'thread block clusters');
+    if (token.text === '__cluster_dims__') throw new Refusal(token, t`thread block clusters`);
     if (token.text.startsWith('curandStateMtgp32') && !/\bcurand\w*\.h$/.test(token.file))
-      throw new Refusal(token, "cuRAND's MTGP32 generator");
+      throw new Refusal(token, t`cuRAND's MTGP32 generator`);
     if (token.text !== '__warpbench_header__') continue;
     // The stand-in for an unsupported header is followed by a marker for the line after its #include.
     const back = markedPlaces(tokens[at + 2]?.gap ?? ending).find(({ file }) => file !== token.file) ?? token;
@@ -64,7 +65,7 @@ function rewriteDeviceCalls(
     const token = tokens[at] as PlacedToken;
     if (/^(asm|__asm|__asm__)$/.test(token.text) && isDeviceOnly) {
       const instructions = tokens.slice(at, at + 5).find(({ kind }) => kind === 'string');
-      if (instructions?.text !== '""') throw new Refusal(token, 'inline PTX');
+      if (instructions?.text !== '""') throw new Refusal(token, t`inline PTX`);
     }
     if (textAt(tokens, at + 1) !== '(') continue;
     if (/^(__activemask|coalesced_threads)$/.test(token.text)) rewrite.append(at + 1, String(origin + 2 * at));

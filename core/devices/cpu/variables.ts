@@ -1,4 +1,5 @@
 /** Rewrites variables in shared, constant and device memory. */
+import { t } from '../../../protocol/i18n';
 import { allDeclarations, type Declaration } from '../../source/declarations';
 import { readDeclarators, type Declarator } from '../../source/declarators';
 import type { PlacedToken } from '../../source/preprocessed';
@@ -69,9 +70,9 @@ export function rewriteShared(rewrite: Rewrite, { sanitize, kernels, scopeOf }: 
     if (token.text !== '__shared__') continue;
     const range = declarationAround(tokens, index);
     const declarators = readDeclarators(tokens, range);
-    if (declarators.length === 0) throw new Refusal(token, 'this form of `__shared__` declaration');
+    if (declarators.length === 0) throw new Refusal(token, t`this form of \`__shared__\` declaration`);
     if (declarators.some(({ initializer }) => initializer !== undefined))
-      throw new Refusal(token, 'an initializer for a `__shared__` variable, and nor does a GPU');
+      throw new Refusal(token, t`an initializer for a \`__shared__\` variable, and nor does a GPU`);
     for (const at of indexesIn(range)) if (/^(static|extern|__shared__)$/.test(textAt(tokens, at))) rewrite.remove(at);
 
     if (textsIn(tokens, range).includes('extern')) {

@@ -1,4 +1,5 @@
 import { architectureNumber } from '../../../protocol/architectures';
+import { t } from '../../../protocol/i18n';
 import type { Settings } from '../../../protocol/properties';
 import type { Gpu } from '../../toolchain/gpus';
 import type { Toolkit } from '../../toolchain/toolkit';
@@ -11,8 +12,8 @@ export function automaticArchitectures(toolkit: Toolkit, gpus: Gpu[]): string[] 
   if (!first) return [`sm_${oldest}`];
   const usable = gpus.filter((gpu) => gpu.architecture >= oldest);
   if (usable.length === 0) {
-    const message = `${first.name} is sm_${first.architecture}, and CUDA ${toolkit.version} starts at sm_${oldest}.`;
-    throw new UserError('gpu-too-old', message, { fix: 'Install an older toolkit, or choose the CPU device.' });
+    const message = t`${first.name} is sm_${first.architecture}, and CUDA ${toolkit.version} starts at sm_${oldest}.`;
+    throw new UserError('gpu-too-old', message, { fix: t`Install an older toolkit, or choose the CPU device.` });
   }
   // The driver compiles PTX for a GPU that is newer than the toolkit.
   return usable.map(({ architecture }) =>

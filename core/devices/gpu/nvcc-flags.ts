@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { isPlainArgument, responseFileText } from '../../process/quoting';
 import { UserError } from '../../user-error';
 
@@ -26,8 +27,8 @@ export function splitUserFlags(flags: string[], property: string): UserFlags {
   const [nvcc, host, architectures]: [string[], string[], string[]] = [[], [], []];
   const plain = (flag: string) => {
     if (/^[\w@+=:.,/[\]-]+$/.test(flag)) return flag;
-    throw new UserError('unsafe-flag', `"${property}": nvcc would pass ${JSON.stringify(flag)} through a shell.`, {
-      fix: 'Write one argument per entry, with no spaces, quotes or other shell characters.',
+    throw new UserError('unsafe-flag', t`"${property}": nvcc would pass ${JSON.stringify(flag)} through a shell.`, {
+      fix: t`Write one argument per entry, with no spaces, quotes or other shell characters.`,
     });
   };
   for (let index = 0; index < flags.length; index++) {

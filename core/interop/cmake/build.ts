@@ -2,6 +2,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
+import { t } from '../../../protocol/i18n';
 import type { BuildOptions } from '../../build/build';
 import type { Outcome } from '../../build/execute';
 import { collectFindings } from '../../build/findings';
@@ -49,7 +50,7 @@ export async function buildWithCMake(
 ): Promise<Report['result']> {
   const { context, configured, device, request } = prepared;
   const { target, buildDir, workDir, output } = cmake;
-  const notes = [`CMake builds it with the compiler settings of CMakeLists.txt, in ${buildDir}`];
+  const notes = [t`CMake builds it with the compiler settings of CMakeLists.txt, in ${buildDir}`];
   onEvent?.({ type: 'start', name: target.name, configuration: configured.configuration, device, steps: 0, notes });
   if (context.watcher === 'trace') await buildTracer(context.toolchain, context.settings, signal);
   const onLine = (line: string) => onEvent?.({ type: 'command-output', text: withoutResourceReport(`${line}\n`) });

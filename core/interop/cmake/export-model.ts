@@ -1,4 +1,5 @@
 /** What there is to export: each project's files and settings, in every configuration. */
+import { t } from '../../../protocol/i18n';
 import type { Launch } from '../../../protocol/launch';
 import type { Settings } from '../../../protocol/properties';
 import { writtenValue } from '../../../protocol/sheet-schema';
@@ -42,8 +43,8 @@ export async function describeTarget(
   };
   const main = inConfiguration(undefined);
   if (main.settings.kind === 'mex') {
-    const fix = 'Build it with Warpbench, or from inside MATLAB.';
-    throw new UserError('not-exportable', 'A MEX file cannot be exported to CMake.', { file: project.file, fix });
+    const fix = t`Build it with Warpbench, or from inside MATLAB.`;
+    throw new UserError('not-exportable', t`A MEX file cannot be exported to CMake.`, { file: project.file, fix });
   }
   const units = new Map<string, ExportedUnit>();
   const target: ExportedTarget = {

@@ -3,6 +3,7 @@ import { lstatSync, readFileSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Diagnostic } from '../../../protocol/diagnostic';
+import { t } from '../../../protocol/i18n';
 import { CMAKE_LISTS } from '../../../protocol/interop';
 import type { BuildRequest } from '../../build/prepare';
 import { ignoringFailure } from '../../ignoring-failure';
@@ -59,9 +60,9 @@ async function writeNew(texts: Map<string, string>): Promise<void> {
   const missing = [...texts].filter(([file, text]) => ignoringFailure(() => readFileSync(file, 'utf8')) !== text);
   const [taken] = missing.findLast(([file]) => isThere(file)) ?? [];
   if (taken !== undefined) {
-    throw new UserError('file-exists', `${path.basename(taken)} already exists, and an export replaces nothing.`, {
+    throw new UserError('file-exists', t`${path.basename(taken)} already exists, and an export replaces nothing.`, {
       file: taken,
-      fix: `Rename or delete it, and ${SUPPORT_FOLDER} if there is one, then export again.`,
+      fix: t`Rename or delete it, and ${SUPPORT_FOLDER} if there is one, then export again.`,
     });
   }
   for (const [file, text] of missing) {
@@ -122,8 +123,8 @@ export async function exportCMake(
     line: null,
     severity: 'warning',
     code: 'export-copy',
-    message: `Compilers cannot read this file as it is, so CMake builds an adapted copy in ${SUPPORT_FOLDER}.`,
-    fix: 'Export again after you change it.',
+    message: t`Compilers cannot read this file as it is, so CMake builds an adapted copy in ${SUPPORT_FOLDER}.`,
+    fix: t`Export again after you change it.`,
   }));
   return { output, files: [...texts.keys()], diagnostics };
 }

@@ -1,5 +1,6 @@
 /** A target's libraries, linker options and build steps. */
 import path from 'node:path';
+import { t } from '../../../protocol/i18n';
 import { isPackageFolder, KNOWN_PACKAGES } from '../../../protocol/library';
 import { flagsFor, isLibraryFile, type Settings } from '../../../protocol/properties';
 import { bindMacros } from '../../libraries/build-steps';
@@ -32,9 +33,9 @@ function packageOf(entry: string): { find: string[]; link: string } {
 /** CMake quotes a library's full path, but hands a name or a flag to the shell as it is. */
 function plainLibrary(item: string, projectFile: string): string {
   if (path.win32.isAbsolute(item) || !/[`$;&|<>\r\n]/.test(item)) return item;
-  throw new UserError('invalid-sheet', `CMake cannot link ${item}, since a shell would act on its name.`, {
+  throw new UserError('invalid-sheet', t`CMake cannot link ${item}, since a shell would act on its name.`, {
     file: projectFile,
-    fix: 'Name the library by its path, under "link.libraries".',
+    fix: t`Name the library by its path, under "link.libraries".`,
   });
 }
 

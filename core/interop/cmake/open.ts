@@ -1,5 +1,6 @@
 /** A CMake project as Warpbench's build, checks and editor read it. */
 import path from 'node:path';
+import { t } from '../../../protocol/i18n';
 import { CMAKE_LISTS, type CMakeTarget } from '../../../protocol/interop';
 import type { BuildOptions } from '../../build/build';
 import type { BuildRequest, ReadProject } from '../../build/prepare';
@@ -25,13 +26,14 @@ function chooseTarget(all: Target[], { configured, project }: ReadProject, prefe
       .sort()
       .join(', ');
   if (buildable.length === 0)
-    throw new UserError('no-sources', 'The CMake project has no program or library.', {
+    throw new UserError('no-sources', t`The CMake project has no program or library.`, {
       file: path.join(project.folder, CMAKE_LISTS),
     });
   const wanted = configured.settings['cmake.target'];
   const named = buildable.find(({ name }) => name === wanted);
   if (named) return named;
-  if (wanted) throw new UserError('usage', `There is no CMake target "${wanted}". Choose from: ${namesOf(buildable)}.`);
+  if (wanted)
+    throw new UserError('usage', t`There is no CMake target "${wanted}". Choose from: ${namesOf(buildable)}.`);
 
   const programs = buildable.filter(({ type }) => type === 'EXECUTABLE');
   const has = ({ sources }: Target) => sources.some((source) => source.path === preferred);
@@ -42,8 +44,8 @@ function chooseTarget(all: Target[], { configured, project }: ReadProject, prefe
     buildable.find(has) ??
     (candidates.length === 1 ? candidates[0] : undefined);
   if (chosen) return chosen;
-  throw new UserError('usage', `The CMake project has several targets: ${namesOf(candidates)}.`, {
-    fix: 'Open a file of the one to build, or name it with "cmake.target", as in --set cmake.target=NAME.',
+  throw new UserError('usage', t`The CMake project has several targets: ${namesOf(candidates)}.`, {
+    fix: t`Open a file of the one to build, or name it with "cmake.target", as in --set cmake.target=NAME.`,
   });
 }
 

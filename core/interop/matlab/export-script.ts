@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '../../../protocol/i18n';
 import { LAUNCH_HEADER, launchHeader } from '../../build/launch-header';
 import { readProject, type BuildRequest } from '../../build/prepare';
 import { withAdditions } from '../../libraries/additions';
@@ -17,9 +18,9 @@ import { findReleaseTools } from './release-tools';
 export async function exportBuildScript(request: BuildRequest): Promise<string> {
   const { project, configured: written, toolchain } = await readProject(request);
   if (written.settings.references.length > 0) {
-    throw new UserError('bad-reference', 'A build script cannot build other projects.', {
+    throw new UserError('bad-reference', t`A build script cannot build other projects.`, {
       file: project.file,
-      fix: 'List their files under "sources", or the libraries that they make under "link.libraries".',
+      fix: t`List their files under "sources", or the libraries that they make under "link.libraries".`,
     });
   }
   const packages = await resolvePackages({ ...toolchain, settings: written.settings, projectFile: project.file });

@@ -1,6 +1,7 @@
 /** The programs that load MEX files and run .m files. */
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { t } from '../../../protocol/i18n';
 import type { Settings } from '../../../protocol/properties';
 import { ignoringFailure } from '../../ignoring-failure';
 import type { Environment } from '../../process/run-tool';
@@ -69,19 +70,19 @@ export function chooseMexHost(settings: Settings, environment: Environment): Mex
   const needsMatlab = wanted === 'matlab' || (wanted === 'auto' && release !== '');
   const host = matlab ?? (needsMatlab ? undefined : findOctave(environment));
   if (host) return host;
-  const sought = needsMatlab ? `MATLAB ${release}`.trim() : wanted === 'octave' ? 'Octave' : 'MATLAB or Octave';
-  throw new UserError('no-mex-host', `No ${sought} was found.`, {
+  const sought = needsMatlab ? `MATLAB ${release}`.trim() : wanted === 'octave' ? 'Octave' : t`MATLAB or Octave`;
+  throw new UserError('no-mex-host', t`No ${sought} was found.`, {
     fix:
       matlabs.length > 0
-        ? `Set "mex.release" to one of: ${matlabs.map((one) => one.release).join(', ')}.`
-        : "Put MATLAB's bin folder on PATH, or install Octave with its development files (octave-dev).",
+        ? t`Set "mex.release" to one of: ${matlabs.map((one) => one.release).join(', ')}.`
+        : t`Put MATLAB's bin folder on PATH, or install Octave with its development files (octave-dev).`,
   });
 }
 
 export function requireMkoctfile({ mkoctfile }: Octave): string {
   if (mkoctfile) return mkoctfile;
-  throw new UserError('no-mex-host', 'Octave is installed without mkoctfile, which builds MEX files.', {
-    fix: 'Install its development files, on Debian or Ubuntu with "sudo apt install octave-dev".',
+  throw new UserError('no-mex-host', t`Octave is installed without mkoctfile, which builds MEX files.`, {
+    fix: t`Install its development files, on Debian or Ubuntu with "sudo apt install octave-dev".`,
   });
 }
 
@@ -96,7 +97,7 @@ export async function mexIncludeDirs(host: MexHost, environment: Environment): P
   return remembered([program], 'include', async () => {
     const { ok, log } = await askTool({ program, args: ['-p', 'OCTINCLUDEDIR'] }, { environment });
     if (!ok)
-      throw new UserError('no-mex-host', `${program} does not work: ${log.trim()}`, { fix: 'Install Octave again.' });
+      throw new UserError('no-mex-host', t`${program} does not work: ${log.trim()}`, { fix: t`Install Octave again.` });
     return { answer: [log.trim()] };
   });
 }

@@ -1,6 +1,7 @@
 /** How a MEX file is built: by mexcuda, or from Warpbench's own objects. */
 import { copyFile } from 'node:fs/promises';
 import path from 'node:path';
+import { t } from '../../../protocol/i18n';
 import type { Settings } from '../../../protocol/properties';
 import { GENERATED_DIR, linkProgram, usesMsvc } from '../../build/host-commands';
 import { LAUNCH_HEADER } from '../../build/launch-header';
@@ -49,8 +50,8 @@ const copying = (made: string, output: string): Task => ({
 /** mkoctfile hands its arguments to a shell, so all that names a user's file reaches the linker in a response file. */
 function linkForOctave(context: PlanContext, host: Octave, link: Step): Step {
   if (usesMsvc(context)) {
-    throw new UserError('no-mex-host', "Octave for Windows is built with MinGW, which cannot link MSVC's objects.", {
-      fix: 'Use MATLAB, or Octave in WSL.',
+    throw new UserError('no-mex-host', t`Octave for Windows is built with MinGW, which cannot link MSVC's objects.`, {
+      fix: t`Use MATLAB, or Octave in WSL.`,
     });
   }
   const [command] = link.actions;

@@ -1,5 +1,6 @@
 /** Finds the toolkit that a MATLAB release was built with, and a compiler that the toolkit accepts. */
 import path from 'node:path';
+import { t } from '../../../protocol/i18n';
 import { readChoices } from '../../toolchain/choices';
 import { Inventory } from '../../toolchain/inventory';
 import { pairFault } from '../../toolchain/pairing';
@@ -43,16 +44,17 @@ async function compilerFor(toolkit: Toolkit, inventory: Inventory): Promise<stri
 
 export async function findReleaseTools(release: string, projectFolder: string): Promise<ReleaseTools> {
   const version = toolkitVersionOf(release);
-  if (!version) return { note: `MATLAB ${release} chooses its own toolkit.` };
+  if (!version) return { note: t`MATLAB ${release} chooses its own toolkit.` };
   const inventory = new Inventory(projectFolder, await readChoices());
   for await (const { toolkit, fault } of inventory.toolkits()) {
     if (fault || toolkit?.version !== version) continue;
     const hostCompiler = await compilerFor(toolkit, inventory);
-    const compiler = hostCompiler ?? 'no compiler that it accepts; "warpbench doctor" says which would do';
-    const note = `MATLAB ${release} gets CUDA ${version} from ${toolkit.root}, with ${compiler}.`;
+    const note = hostCompiler
+      ? t`MATLAB ${release} gets CUDA ${version} from ${toolkit.root}, with ${hostCompiler}.`
+      : t`MATLAB ${release} gets CUDA ${version} from ${toolkit.root}, with no compiler that it accepts; "warpbench doctor" says which would do.`;
     return { nvccFolder: path.dirname(nvccOf(toolkit)), hostCompiler, note };
   }
   return {
-    note: `MATLAB ${release} wants CUDA ${version}, which is not installed. It will use its own nvcc if it has one.`,
+    note: t`MATLAB ${release} wants CUDA ${version}, which is not installed. It will use its own nvcc if it has one.`,
   };
 }

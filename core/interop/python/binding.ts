@@ -1,4 +1,5 @@
 /** The Python function for a C function. `native-kernels/python/parts/binding.py` does the calling. */
+import { t } from '../../../protocol/i18n';
 import type { CFunction, Parameter } from './c-interface';
 import { scalarOf } from './c-types';
 import { functionName, pythonLines, pythonName, pythonText, pythonTuple, scalarHint } from './python-text';
@@ -21,9 +22,9 @@ function bindPointer({ name, type, isOut, shape: written }: Parameter): Bound {
   const { base, dtype, lanes, pointers, isConst } = type;
   if (pointers === 2 && isOut && !written) return { name, kind: 'out', dtype: 'uintp', shape: [], hint: 'int' };
   if (pointers > 1)
-    throw new Unsupported(`${name} is a pointer to a pointer. If it returns a handle, mark it /* out */`);
+    throw new Unsupported(t`${name} is a pointer to a pointer. If it returns a handle, mark it /* out */`);
   if (base === 'char' && isConst && !written) return { name, kind: 'text', hint: 'str | bytes | None' };
-  if (!dtype && (isOut || written || !/^\w+$/.test(base))) throw new Unsupported(`NumPy has no type for ${base}`);
+  if (!dtype && (isOut || written || !/^\w+$/.test(base))) throw new Unsupported(t`NumPy has no type for ${base}`);
   if (!dtype) return { name, kind: 'handle', hint: `int | ${arrayHint()} | None` };
   const shape = written || isOut ? [...(written ?? []), ...(lanes > 1 ? [String(lanes)] : [])] : undefined;
   const hint = shape?.length === 0 ? scalarHint(dtype) : arrayHint(dtype);
@@ -36,14 +37,14 @@ function bindParameters(parameters: Parameter[]): Bound[] {
       parameters.some((one) => one.name === size && scalarOf(one.type)?.includes('int'));
     const unknown = shape.find((size) => !isWritten(size) && !isInteger(size));
     if (unknown !== undefined)
-      throw new Unsupported(`"${unknown}" in the shape of ${name} is neither a number nor an integer parameter`);
+      throw new Unsupported(t`"${unknown}" in the shape of ${name} is neither a number nor an integer parameter`);
   }
   const derived = parameters.flatMap(({ isOut, shape = [] }) => (isOut ? [] : shape));
   return parameters.map((parameter) => {
     const { name, type } = parameter;
     if (type.pointers > 0) return bindPointer(parameter);
     const dtype = scalarOf(type);
-    if (!dtype) throw new Unsupported(`${name} is a ${type.base}, which Python cannot pass by value`);
+    if (!dtype) throw new Unsupported(t`${name} is a ${type.base}, which Python cannot pass by value`);
     return { name, kind: derived.includes(name) ? 'size' : 'number', dtype, hint: scalarHint(dtype) };
   });
 }
@@ -54,7 +55,7 @@ function bindResult({ returns, returnsStatus }: CFunction): { returns: string; h
   if (returns.pointers > 0) return { returns: 'handle', hint: 'int | None' };
   if (returns.base === 'void') return { returns: 'void' };
   const dtype = scalarOf(returns);
-  if (!dtype) throw new Unsupported(`it returns a ${returns.base}, which Python cannot take by value`);
+  if (!dtype) throw new Unsupported(t`it returns a ${returns.base}, which Python cannot take by value`);
   return { returns: dtype, hint: scalarHint(dtype) };
 }
 
@@ -73,7 +74,7 @@ function argumentText(bound: Bound): string {
 }
 
 export function bindFunction(declared: CFunction): string {
-  if (declared.isUncertain) throw new Unsupported('it is declared in several ways');
+  if (declared.isUncertain) throw new Unsupported(t`it is declared in several ways`);
   const bound = bindParameters(declared.parameters);
   const { returns, hint } = bindResult(declared);
   const outputs = bound.filter(({ kind }) => kind === 'out');

@@ -4,6 +4,7 @@ import { arrayToFrame, elementCount, frameToArray, type DataArray } from '../../
 import { samplesOf } from '../../../protocol/frame-samples';
 import { finish } from '../../../protocol/frame-statistics';
 import { excessOf, findMisses, type Tolerance } from '../../../protocol/frame-tolerance';
+import { t } from '../../../protocol/i18n';
 import { UserError } from '../../user-error';
 
 export interface Mismatch {
@@ -35,9 +36,9 @@ function requireSameShape(actual: number[], expected: number[]): void {
   if (isFlat ? elementCount(own) === elementCount(other) : own.join() === folded.join()) return;
   throw new UserError(
     'shapes-differ',
-    `The output has shape (${actual.join(', ')}) and the reference (${expected.join(', ')}).`,
+    t`The output has shape (${actual.join(', ')}) and the reference (${expected.join(', ')}).`,
     {
-      fix: 'NumPy gives the height first, and warpbench::show takes the width first.',
+      fix: t`NumPy gives the height first, and warpbench::show takes the width first.`,
     },
   );
 }

@@ -2,6 +2,7 @@
 import { copyFile, mkdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Diagnostic } from '../../../protocol/diagnostic';
+import { t } from '../../../protocol/i18n';
 import { attemptBuild, refuseToReplace, type BuildOptions } from '../../build/build';
 import type { Report } from '../../build/last-build';
 import { readProject, type BuildRequest, type PreparedBuild } from '../../build/prepare';
@@ -37,8 +38,8 @@ async function moduleText(build: PreparedBuild, symbols: string[]): Promise<{ te
       return [bindFunction(declared)];
     } catch (error) {
       if (!(error instanceof Unsupported)) throw error;
-      const message = `${declared.name} is left out of the Python module: ${error.message}.`;
-      const fix = 'Give it a wrapper that takes numbers and pointers to numbers.';
+      const message = t`${declared.name} is left out of the Python module: ${error.message}.`;
+      const fix = t`Give it a wrapper that takes numbers and pointers to numbers.`;
       leftOut.push({
         file: declared.file,
         line: declared.line,
@@ -51,9 +52,9 @@ async function moduleText(build: PreparedBuild, symbols: string[]): Promise<{ te
     }
   });
   if (functions.length + leftOut.length === 0) {
-    throw new UserError('no-c-interface', `${name} exports no C function for Python to call.`, {
+    throw new UserError('no-c-interface', t`${name} exports no C function for Python to call.`, {
       file: project.exists ? project.file : project.entry,
-      fix: 'Declare a host function that launches the kernel as extern "C", or export the kernel itself with --launch.',
+      fix: t`Declare a host function that launches the kernel as extern "C", or export the kernel itself with --launch.`,
     });
   }
   const dllFolders = toolchain.platform === 'win32' ? settings['link.libraryDirs'] : [];

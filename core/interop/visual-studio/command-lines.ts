@@ -1,4 +1,5 @@
 /** Additional options, and custom build steps that call nvcc. */
+import { t } from '../../../protocol/i18n';
 import { readOptions, splitWindowsWords, type Assignment, type Compiler } from '../options';
 import type { Report } from './report';
 import type { Place } from './xml';
@@ -24,20 +25,20 @@ export function mapOptions(words: string[], compiler: Compiler, place: Place, re
       !/^[-/]/.test(name)
     ) {
       if (!/\.(cu|cpp)$/i.test(name))
-        report.list(place, 'import-dropped', 'Options that are obsolete, or that Warpbench chooses', whole);
+        report.list(place, 'import-dropped', t`Options that are obsolete, or that Warpbench chooses`, whole);
       return [];
     }
     if (tool === 'nvcc')
       return [['cuda.extraFlags', [name, ...values.map((value) => value.trim().replace(/\s+/g, ','))]]];
-    report.list(place, 'import-changed', 'Passed only to MSVC', whole);
+    report.list(place, 'import-changed', t`Passed only to MSVC`, whole);
     return [['host.msvcFlags', [name + values.join('')]]];
   });
   return [...assignments, ...kept];
 }
 
 export function notLinked(output: string, place: Place, report: Report): Assignment[] {
-  const message = `A file that is compiled to ${output.replace(/^-+/, '')} and not linked is excluded from the build.`;
-  report.warn(place, message, 'If the program loads that file, make it in "build.before".');
+  const message = t`A file that is compiled to ${output.replace(/^-+/, '')} and not linked is excluded from the build.`;
+  report.warn(place, message, t`If the program loads that file, make it in "build.before".`);
   return [['exclude', true]];
 }
 

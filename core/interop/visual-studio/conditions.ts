@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { invalidProject, type Place } from './xml';
 
 export interface ConditionContext {
@@ -50,19 +51,20 @@ const MAX_TOKENS = 2000;
 
 /** Evaluates an MSBuild `Condition`. */
 export function holds(condition: string, place: Place, context: ConditionContext): boolean {
-  const fail = (cause: string) => invalidProject(place, `The condition "${condition.slice(0, 200)}" ${cause}.`);
+  const fail = (message: string) => invalidProject(place, message);
+  const shown = condition.slice(0, 200);
   const tokens = tokenize(condition);
-  if (!tokens) throw fail('has a stray =, or a quote or parenthesis that is not closed');
-  if (tokens.length > MAX_TOKENS) throw fail('is too long');
+  if (!tokens) throw fail(t`The condition "${shown}" has a stray =, or a quote or parenthesis that is not closed.`);
+  if (tokens.length > MAX_TOKENS) throw fail(t`The condition "${shown}" is too long.`);
   const accept = (word: string) => tokens[0]?.toLowerCase() === word && tokens.shift() !== undefined;
   const closed = (value: boolean) => {
-    if (!accept(')')) throw fail('lacks a closing parenthesis');
+    if (!accept(')')) throw fail(t`The condition "${shown}" lacks a closing parenthesis.`);
     return value;
   };
 
   function operand(): string {
     const token = tokens?.shift();
-    if (token === undefined || /^[()=!<>,]/.test(token)) throw fail('lacks a value');
+    if (token === undefined || /^[()=!<>,]/.test(token)) throw fail(t`The condition "${shown}" lacks a value.`);
     return context.valueOf(token.startsWith("'") ? token.slice(1, -1) : token);
   }
 
@@ -73,7 +75,7 @@ export function holds(condition: string, place: Place, context: ConditionContext
     if (accept('(')) {
       if (/^exists$/i.test(left)) return closed(context.exists(operand()));
       if (/^hastrailingslash$/i.test(left)) return closed(/[\\/]$/.test(operand()));
-      throw fail(`calls ${left}, which MSBuild does not have`);
+      throw fail(t`The condition "${shown}" calls ${left}, which MSBuild does not have.`);
     }
     const compare = COMPARISONS.get(tokens?.[0] ?? '');
     if (!compare) return /^(true|on|yes)$/i.test(left);
@@ -94,6 +96,6 @@ export function holds(condition: string, place: Place, context: ConditionContext
   }
 
   const value = tokens.length === 0 || either();
-  if (tokens.length > 0) throw fail(`has an unexpected ${tokens[0]}`);
+  if (tokens.length > 0) throw fail(t`The condition "${shown}" has an unexpected ${tokens[0]}.`);
   return value;
 }

@@ -1,4 +1,5 @@
 import { STANDARD_CONFIGURATIONS } from '../../../protocol/build';
+import { t } from '../../../protocol/i18n';
 import type { Report } from './report';
 import { descendants, type Element } from './xml';
 
@@ -47,22 +48,22 @@ export function chooseConfigurations(root: Element, mapping: Map<string, string>
   for (const one of [...own, ...renamed]) {
     const { name, configuration, platform } = one;
     if (/^emu(debug|release)/i.test(name))
-      report.dropped(root, `The configuration ${name}: the CPU device takes the place of emulation.`);
+      report.dropped(root, t`The configuration ${name}: the CPU device takes the place of emulation.`);
     else if (!chosen.has(name)) chosen.set(name, one);
     else if (own.includes(one) && chosen.get(name)?.platform !== platform)
       report.dropped(
         root,
-        `The platform ${platform}: each configuration is imported for ${chosen.get(name)?.platform}.`,
+        t`The platform ${platform}: each configuration is imported for ${chosen.get(name)?.platform}.`,
       );
     if (chosen.get(name) === one && name !== configuration)
-      report.changed(root, `The configuration ${name} has the settings of ${configuration}.`);
+      report.changed(root, t`The configuration ${name} has the settings of ${configuration}.`);
   }
   const all = [...chosen.values()];
   const standard = STANDARD_CONFIGURATIONS.map((name) => {
     const nearest =
       chosen.get(name) ?? all.find((one) => one.name.toLowerCase().includes(name.toLowerCase())) ?? all[0];
     if (nearest && nearest.name !== name)
-      report.changed(root, `The configuration ${name} has the settings of ${nearest.configuration}.`);
+      report.changed(root, t`The configuration ${name} has the settings of ${nearest.configuration}.`);
     return { configuration: name, platform: 'x64', ...nearest, name };
   });
   return [...standard, ...all.filter(({ name }) => !STANDARD_CONFIGURATIONS.includes(name))];

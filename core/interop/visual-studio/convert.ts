@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { STANDARD_CONFIGURATIONS } from '../../../protocol/build';
 import { isHeaderFile, isSourceFile } from '../../../protocol/file-kinds';
+import { t } from '../../../protocol/i18n';
 import { PROPERTIES, PROPERTY_KEYS } from '../../../protocol/properties';
 import type { Assignment } from '../options';
 import type { Configuration } from './configurations';
@@ -62,7 +63,7 @@ export function convert(
   if (!context.isSheet && !writes.some(({ name }) => name === 'LanguageStandard'))
     report.changed(
       { file: context.file, line: null },
-      `No C++ standard is named, so it is ${PROPERTIES.standard.default}. Visual Studio would use c++14 or older.`,
+      t`No C++ standard is named, so it is ${PROPERTIES.standard.default}. Visual Studio would use c++14 or older.`,
     );
   const fromItems: Assignment[] = [];
   const fileSettings = new Map<string, Setting[]>();
@@ -83,8 +84,8 @@ export function convert(
     if (isCompiled && (isCuda || isSourceFile(written))) {
       if (file ? isFile(file) : !isWindowsAbsolute(macros.flatten(written)) && !/^\$\((?!SdkDir)/.test(written))
         sources.push(written);
-      else report.warn(item, `${item.include} was not found, so it is left out.`);
-    } else if (item.tool === 'ResourceCompile') report.dropped(item, `${item.include}: resources are not compiled.`);
+      else report.warn(item, t`${item.include} was not found, so it is left out.`);
+    } else if (item.tool === 'ResourceCompile') report.dropped(item, t`${item.include}: resources are not compiled.`);
     fromItems.push(...own.flatMap(({ assignments }) => assignments.filter((one) => !isForFile(one))));
     if (!file) return;
     const language: Setting[] =
@@ -97,7 +98,7 @@ export function convert(
     if (item.tool !== 'ProjectReference') continue;
     const found = findFrom(macros.folder, macros.concrete(item.include));
     if (found && isFile(found) && /\.vcx?proj$/i.test(found)) references.push(found);
-    else report.warn(item, `The reference to ${item.include} is left out: it is missing, or is not a C++ project.`);
+    else report.warn(item, t`The reference to ${item.include} is left out: it is missing, or is not a C++ project.`);
   }
 
   const inherited: Setting[] = [];

@@ -2,6 +2,7 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { globSync } from 'tinyglobby';
+import { t } from '../../../protocol/i18n';
 import { toSlashes } from '../../project/macros';
 import { holds } from './conditions';
 import { MacroTable, SYSTEM_MACRO } from './macro-table';
@@ -131,7 +132,7 @@ export async function evaluate(request: EvaluationRequest): Promise<Evaluation> 
     const identity = realpathSync(file);
     if (chain.includes(identity)) {
       const names = [...chain.slice(chain.indexOf(identity)), identity].map((one) => path.basename(one));
-      throw invalidProject(element, `${path.basename(file)} imports itself: ${names.join(' -> ')}.`);
+      throw invalidProject(element, t`${path.basename(file)} imports itself: ${names.join(' -> ')}.`);
     }
     if (sheets.includes(file)) return;
     await readProperties(await request.load(file), [...chain, identity]);
@@ -142,10 +143,11 @@ export async function evaluate(request: EvaluationRequest): Promise<Evaluation> 
     const written = element.attributes.Project ?? '';
     const [target, folder] = [unescaped(valueOf(written, element)).trim(), path.dirname(element.file)];
     if (BUILT_IN_IMPORT.test(target)) return;
-    if (SYSTEM_MACRO.test(target)) return report.dropped(element, `The import of ${written}, a part of Visual Studio.`);
+    if (SYSTEM_MACRO.test(target))
+      return report.dropped(element, t`The import of ${written}, a part of Visual Studio.`);
     for (const file of target.includes('*') ? matches(folder, target) : [findFrom(folder, target)]) {
       if (file && isFile(file)) await importFile(element, file, chain);
-      else report.warn(element, `The imported file ${written} is not here, so its settings are missing.`);
+      else report.warn(element, t`The imported file ${written} is not here, so its settings are missing.`);
     }
   }
 
@@ -153,7 +155,7 @@ export async function evaluate(request: EvaluationRequest): Promise<Evaluation> 
     for (const element of parent.children) {
       const { name, attributes, children } = element;
       if (name === 'ItemGroup' || name === 'ItemDefinitionGroup') groups.push(element);
-      else if (name === 'Target') report.dropped(element, `The MSBuild target ${attributes.Name}.`);
+      else if (name === 'Target') report.dropped(element, t`The MSBuild target ${attributes.Name}.`);
       else if (!applies(element)) continue;
       else if (name === 'Import') await follow(element, chain);
       else if (name === 'ImportGroup') await readProperties(element, chain);

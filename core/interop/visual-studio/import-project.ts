@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { STANDARD_CONFIGURATIONS } from '../../../protocol/build';
 import { PROJECT_FILE_NAME } from '../../../protocol/file-kinds';
+import { t } from '../../../protocol/i18n';
 import type { PropertyKey } from '../../../protocol/properties';
 import { listParts } from '../../../protocol/property-types';
 import { SHEET_VERSION, type Section } from '../../../protocol/sheet-schema';
@@ -56,7 +57,7 @@ export async function readProject(request: ProjectRequest): Promise<ReadProject>
     // The project builds without them.
     await load(companion).then(
       (document) => documents.push(document),
-      (error: Error) => report.warn({ file: companion, line: null }, `This file is skipped. ${error.message}`),
+      (error: Error) => report.warn({ file: companion, line: null }, t`This file is skipped. ${error.message}`),
     );
   }
   const sdk = new SdkMacros(folder, path.dirname(request.solution ?? file), request.sdk, report);
@@ -88,7 +89,7 @@ export async function readProject(request: ProjectRequest): Promise<ReadProject>
   const kinds = all.map(({ project }) => (project.get('kind') as string | undefined) ?? 'executable');
   const [kind = 'executable'] = kinds;
   if (new Set(kinds).size > 1)
-    report.changed(root, `The kind differs by configuration, and is Release's in all: ${kind}.`);
+    report.changed(root, t`The kind differs by configuration, and is Release's in all: ${kind}.`);
   for (const { project, sources } of all) {
     for (const [key, item] of needed) append(project, key, [item]);
     if (!isSheet) append(project, 'sources', sources);
@@ -148,8 +149,8 @@ export function projectText({ file, configurations, sdk }: ReadProject, placemen
     project.set('macros', macros);
     const fromEnvironment = macrosToDeclare([project, ...sheets.values(), ...files.values()]);
     for (const name of fromEnvironment) {
-      const message = `$(${name}) comes from the environment, and is empty where that lacks it.`;
-      report.warn({ file, line: null }, message, `If the build needs it, set ${name} under "macros".`);
+      const message = t`$(${name}) comes from the environment, and is empty where that lacks it.`;
+      report.warn({ file, line: null }, message, t`If the build needs it, set ${name} under "macros".`);
     }
     project.set('macros', { ...macros, ...Object.fromEntries(fromEnvironment.map((name) => [name, ''])) });
     if (Object.keys(project.get('macros') ?? {}).length === 0) project.delete('macros');

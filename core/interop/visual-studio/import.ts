@@ -3,6 +3,7 @@ import { lstatSync, readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { PROJECT_FILE_NAME } from '../../../protocol/file-kinds';
+import { t } from '../../../protocol/i18n';
 import { isVisualStudioFile, type ImportedFile, type ImportResult } from '../../../protocol/interop';
 import { ignoringFailure } from '../../ignoring-failure';
 import { isInside } from '../../paths';
@@ -30,9 +31,9 @@ const isThere = (file: string) => lstatSync(file, { throwIfNoEntry: false }) !==
 function cppProjects(listed: SolutionProject[], report: Report): string[] {
   return listed.flatMap((project) => {
     const { name, written, found } = project;
-    if (!/\.vcx?proj$/i.test(written)) report.dropped(project, `${name} is not a C++ project.`);
+    if (!/\.vcx?proj$/i.test(written)) report.dropped(project, t`${name} is not a C++ project.`);
     else if (found && isFile(found)) return [found];
-    else report.warn(project, `The project ${written} is not here.`);
+    else report.warn(project, t`The project ${written} is not here.`);
     return [];
   });
 }
@@ -46,7 +47,8 @@ async function readProjects({ file, sdk }: ImportRequest, solution: string | und
   const builderOf = (library: string) =>
     listed.find(({ name, found }) => name.toLowerCase() === library && /\.vcx?proj$/i.test(found ?? ''))?.found;
   const wanted = new Set(isSolution(file) ? cppProjects(listed, report) : [file]);
-  if (wanted.size === 0) throw invalidProject({ file, line: null }, 'The solution has no C++ project that is on disk.');
+  if (wanted.size === 0)
+    throw invalidProject({ file, line: null }, t`The solution has no C++ project that is on disk.`);
   const projects: ReadProject[] = [];
   const failures: UserError[] = [];
   for (const one of wanted) {
@@ -66,7 +68,7 @@ async function readProjects({ file, sdk }: ImportRequest, solution: string | und
       if (!known || one === file) throw error;
       failures.push(known);
       const { file: place = one, line = null } = known.details;
-      report.warn({ file: place, line }, `${path.basename(one)} is not imported. ${known.message}`);
+      report.warn({ file: place, line }, t`${path.basename(one)} is not imported. ${known.message}`);
     }
   }
   if (projects.length === 0) throw failures[0];
@@ -74,8 +76,8 @@ async function readProjects({ file, sdk }: ImportRequest, solution: string | und
   const kept = projects.filter((project) => project.hasSources || project.file === file);
   for (const { file: empty } of projects.filter(({ hasSources }) => !hasSources && !isPropertySheet(file))) {
     const place = { file: empty, line: null };
-    if (empty === file || kept.length === 0) report.warn(place, 'The project has no source file that exists.');
-    else report.dropped(place, `${path.basename(empty)} has nothing to compile.`);
+    if (empty === file || kept.length === 0) report.warn(place, t`The project has no source file that exists.`);
+    else report.dropped(place, t`${path.basename(empty)} has nothing to compile.`);
   }
   return kept.length > 0 ? kept : projects;
 }
@@ -91,11 +93,11 @@ function startupProject(projects: ReadProject[]): ReadProject | undefined {
 
 export async function planImport(request: ImportRequest): Promise<ImportPlan> {
   const file = path.resolve(request.file);
-  if (!isThere(file)) throw new UserError('usage', `${file} does not exist.`);
+  if (!isThere(file)) throw new UserError('usage', t`${file} does not exist.`);
   if (!isVisualStudioFile(file))
-    throw new UserError('usage', `${file} is not a .sln, .vcxproj, .vcproj or .props file.`);
+    throw new UserError('usage', t`${file} is not a .sln, .vcxproj, .vcproj or .props file.`);
   const sdk = request.sdk === undefined ? undefined : path.resolve(request.sdk);
-  if (sdk && !isThere(sdk)) throw new UserError('usage', `${sdk} does not exist.`);
+  if (sdk && !isThere(sdk)) throw new UserError('usage', t`${sdk} does not exist.`);
   const report = new Report();
   const solution = isSolution(file) ? file : await findSolution(file);
   const projects = await readProjects({ file, sdk }, solution, report);
@@ -134,7 +136,7 @@ export async function planImport(request: ImportRequest): Promise<ImportPlan> {
     const references = project.references.flatMap((one) => outputs.get(one) ?? []);
     add(own, project.file, projectText(project, { output: own, references, addSheet, report }));
     if (own !== output && isThere(own))
-      report.warn({ file: own, line: null }, 'This project file was already there, and is kept as it is.');
+      report.warn({ file: own, line: null }, t`This project file was already there, and is kept as it is.`);
   }
   const needsSdk = projects.some((project) => project.sdk.isIncomplete);
   return { output, files, needsSdk, diagnostics: report.diagnostics, texts };
@@ -142,9 +144,9 @@ export async function planImport(request: ImportRequest): Promise<ImportPlan> {
 
 export async function writeImport({ output, files, texts }: ImportPlan): Promise<void> {
   if (isThere(output)) {
-    throw new UserError('file-exists', `${path.basename(output)} already exists, and an import replaces nothing.`, {
+    throw new UserError('file-exists', t`${path.basename(output)} already exists, and an import replaces nothing.`, {
       file: output,
-      fix: 'Rename or delete it, then import again.',
+      fix: t`Rename or delete it, then import again.`,
     });
   }
   // The main file comes last, so an import that fails half-way can be repeated.

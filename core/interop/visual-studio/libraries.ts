@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import type { Assignment } from '../options';
 import type { Report } from './report';
 import type { Place } from './xml';
@@ -40,36 +41,38 @@ export function mapLibrary(file: string, place: Place, context: LibraryContext):
   const key = name.toLowerCase();
   const onWindows: Assignment = ['link.msvcFlags', [file]];
   const changed = (message: string, ...assignments: Assignment[]) => {
-    report.changed(place, `${file} ${message}.`);
+    report.changed(place, message);
     return assignments;
   };
-  const dropped = (reason: string) => {
-    report.dropped(place, `${file}: ${reason}.`);
+  const dropped = (message: string) => {
+    report.dropped(place, message);
     return [];
   };
 
-  if (/^cudart(_static)?$/.test(key)) return changed('is linked by "cuda.runtime"');
-  if (key === 'cudadevrt') return dropped('it is linked whenever device code needs it');
+  if (/^cudart(_static)?$/.test(key)) return changed(t`${file} is linked by "cuda.runtime".`);
+  if (key === 'cudadevrt') return dropped(t`${file}: it is linked whenever device code needs it.`);
   if (/^(cutil|shrutils|rendercheckgl|paramgl)(32|64)?d?$/.test(key))
-    return dropped("Warpbench has the old SDK's cutil.h built in");
+    return dropped(t`${file}: Warpbench has the old SDK's cutil.h built in.`);
   if (DEFAULTS.test(key)) {
-    report.list(place, 'import-dropped', "Visual Studio's default libraries", file);
+    report.list(place, 'import-dropped', t`Visual Studio's default libraries`, file);
     return [];
   }
   if (WINDOWS_ONLY.test(key) || /\.(obj|res)$/.test(key)) {
-    report.list(place, 'import-changed', 'Linked only with MSVC', file);
+    report.list(place, 'import-changed', t`Linked only with MSVC`, file);
     return [onWindows];
   }
   if (TOOLKIT.test(key)) return [['link.libraries', [key.replace('blaslt', 'blasLt').replace('jitlink', 'JitLink')]]];
-  if (context.referTo(key)) return changed('is now a reference to the project that builds it');
+  if (context.referTo(key)) return changed(t`${file} is now a reference to the project that builds it.`);
   const flags = ELSEWHERE.find(([pattern]) => pattern.test(key))?.[1];
-  if (flags)
-    return changed(`is kept for MSVC, and is ${flags.join(' ') || 'not needed'} elsewhere`, onWindows, [
-      'link.gccFlags',
-      flags,
-    ]);
+  if (flags) {
+    const message =
+      flags.length > 0
+        ? t`${file} is kept for MSVC, and is ${flags.join(' ')} elsewhere.`
+        : t`${file} is kept for MSVC, and is not needed elsewhere.`;
+    return changed(message, onWindows, ['link.gccFlags', flags]);
+  }
   const known = PACKAGES.find(([pattern]) => pattern.test(key))?.[1];
-  if (known) return changed(`is now the package ${known}`, ['packages', [known]]);
-  report.warn(place, `${file} is linked as lib${name} away from Windows, and must be installed there.`);
+  if (known) return changed(t`${file} is now the package ${known}.`, ['packages', [known]]);
+  report.warn(place, t`${file} is linked as lib${name} away from Windows, and must be installed there.`);
   return [['link.libraries', [name]]];
 }

@@ -4,6 +4,7 @@
  * with whichever project uses a sheet; `SheetDir` starts a path that does not, such as the solution's.
  */
 import path from 'node:path';
+import { t } from '../../../protocol/i18n';
 import { endOfParentheses } from './conditions';
 import type { Report } from './report';
 import { findFrom, foldersFrom, relativeTo } from './windows-paths';
@@ -83,7 +84,7 @@ export class MacroTable {
   }
 
   expand(text: string, place: Place, depth = 0): string {
-    if (depth > MAX_NESTING) throw invalidProject(place, 'Macros are nested too deeply.');
+    if (depth > MAX_NESTING) throw invalidProject(place, t`Macros are nested too deeply.`);
     let [result, from] = ['', 0];
     for (let at = text.indexOf('$('); at >= 0; at = text.indexOf('$(', from)) {
       const end = endOfParentheses(text, at + 1);
@@ -91,7 +92,7 @@ export class MacroTable {
       result += text.slice(from, at) + this.evaluate(text.slice(at + 2, end - 1).trim(), place, depth + 1);
       from = end;
       if (this.flatten(result).length > MAX_VALUE_CHARACTERS)
-        throw invalidProject(place, `A value grows beyond ${MAX_VALUE_CHARACTERS} characters.`);
+        throw invalidProject(place, t`A value grows beyond ${MAX_VALUE_CHARACTERS} characters.`);
     }
     return result + text.slice(from);
   }
@@ -159,7 +160,7 @@ export class MacroTable {
       const subject = value?.replaceAll('$(Configuration)', this.configuration);
       value = this.call(method.toLowerCase(), subject === undefined ? args : [this.flatten(subject), ...args], place);
       if (value === undefined || end < 0) {
-        this.report.dropped(place, `$(${body}) cannot be evaluated outside Visual Studio, so it is empty.`);
+        this.report.dropped(place, t`$(${body}) cannot be evaluated outside Visual Studio, so it is empty.`);
         return '';
       }
       rest = rest.slice(end);

@@ -1,5 +1,6 @@
 /** Makes a project's paths lead somewhere on this machine, and keeps them right on the one it came from. */
 import path from 'node:path';
+import { t } from '../../../protocol/i18n';
 import { toSlashes } from '../../project/macros';
 import { SYSTEM_MACRO, type MacroTable } from './macro-table';
 import type { Report } from './report';
@@ -40,11 +41,11 @@ export class PathRepair {
     const shown = written.replace('$(SheetDir)', '$(ProjectDir)');
     if (flat === '') return undefined;
     if (IMPLIED.test(toolkit) || SYSTEM_MACRO.test(flat) || INSTALLED_COMPILER.test(flat)) {
-      report.list(place, 'import-dropped', 'Folders that the compiler and toolkit in use bring', shown);
+      report.list(place, 'import-dropped', t`Folders that the compiler and toolkit in use bring`, shown);
       return undefined;
     }
     if (toolkit !== flat) {
-      report.changed(place, `${shown} is now ${toolkit}.`);
+      report.changed(place, t`${shown} is now ${toolkit}.`);
       return toolkit;
     }
     if (isWindowsAbsolute(flat)) return this.repairAbsolute(written, flat, place);
@@ -58,18 +59,21 @@ export class PathRepair {
     if (found === wanted && written !== flat) return prefix + written;
     const spelling = relativeTo(macros.folder, found);
     if (found !== wanted && !place.file.endsWith('.filters'))
-      report.changed(place, `${shown} is spelled ${spelling} on disk.`);
+      report.changed(place, t`${shown} is spelled ${spelling} on disk.`);
     return `$(${anchor})/${spelling}`;
   }
 
   private repairAbsolute(written: string, flat: string, place: Place): string {
     const found = findFrom(this.macros.folder, flat) ? undefined : relocate(this.macros.folder, flat);
     if (found) {
-      this.report.changed(place, `${flat} is now ${relativeTo(this.macros.folder, found)}, from the project's folder.`);
+      this.report.changed(
+        place,
+        t`${flat} is now ${relativeTo(this.macros.folder, found)}, from the project's folder.`,
+      );
       return this.macros.fixedPath(found);
     }
     if (!findFrom(this.macros.folder, flat))
-      this.report.warn(place, `${flat} is not on this machine. It is kept for the one that has it.`);
+      this.report.warn(place, t`${flat} is not on this machine. It is kept for the one that has it.`);
     return written;
   }
 
@@ -79,7 +83,7 @@ export class PathRepair {
     const name = relativeTo(this.macros.folder, wanted);
     this.report.warn(
       place,
-      use === 'source' ? `${name} does not exist, so it is left out.` : `The folder ${name} does not exist.`,
+      use === 'source' ? t`${name} does not exist, so it is left out.` : t`The folder ${name} does not exist.`,
     );
     return undefined;
   }

@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../../../protocol/diagnostic';
+import { listed, t } from '../../../protocol/i18n';
 import type { ImportCode } from '../../../protocol/interop';
 import type { Place } from './xml';
 
@@ -25,7 +26,7 @@ export class Report {
     const items = (this.lists.get(key) ?? new Set()).add(item);
     this.lists.set(key, items);
     this.add(place, code, label);
-    Object.assign(this.entries.get(key) ?? {}, { message: `${label}: ${[...items].join(', ')}.` });
+    Object.assign(this.entries.get(key) ?? {}, { message: t`${label}: ${listed([...items])}.` });
   }
 
   /** Something that the user may have to act on. */

@@ -1,5 +1,6 @@
 /** A sample that was copied out of its SDK still says `..\..\common\inc`. A macro takes the place of the dots. */
 import path from 'node:path';
+import { t } from '../../../protocol/i18n';
 import { isInside } from '../../paths';
 import type { Report } from './report';
 import { findFrom, foldersFrom, relativeTo } from './windows-paths';
@@ -60,10 +61,10 @@ export class SdkMacros {
     };
     this.macros.set(levels, { ...macro, found: root });
     const repaired = `$(${macro.name})/${found ? relativeTo(root, found) : tail}`;
-    if (root) this.report.changed(place, `${written} is not where the project expects it, and is now ${repaired}.`);
+    if (root) this.report.changed(place, t`${written} is not where the project expects it, and is now ${repaired}.`);
     else {
-      const message = `${written} does not exist: the project seems to have been copied out of an SDK. It is now ${repaired}.`;
-      this.report.warn(place, message, `Set the macro ${macro.name} to the folder that has ${parts[levels]}.`);
+      const message = t`${written} does not exist: the project seems to have been copied out of an SDK. It is now ${repaired}.`;
+      this.report.warn(place, message, t`Set the macro ${macro.name} to the folder that has ${parts[levels]}.`);
     }
     return repaired;
   }

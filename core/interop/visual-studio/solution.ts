@@ -1,5 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { t } from '../../../protocol/i18n';
 import { readTextFile } from '../../text/text-file';
 import { findFrom, foldersFrom } from './windows-paths';
 import { invalidProject, type Place } from './xml';
@@ -23,16 +24,16 @@ export async function readSolution(file: string): Promise<SolutionProject[]> {
   if (!lines.some((line) => line.includes('Visual Studio Solution File')))
     throw invalidProject(
       { file, line: 1 },
-      'This is not a solution: it lacks the line "Microsoft Visual Studio Solution File".',
+      t`This is not a solution: it lacks the line "Microsoft Visual Studio Solution File".`,
     );
   const projects: SolutionProject[] = [];
   let current: SolutionProject | undefined;
   for (const [index, text] of lines.entries()) {
     const place = { file, line: index + 1 };
-    if (text.startsWith('<<<<<<< ')) throw invalidProject(place, 'The solution has an unresolved merge conflict.');
+    if (text.startsWith('<<<<<<< ')) throw invalidProject(place, t`The solution has an unresolved merge conflict.`);
     if (/^Project\s*\(/.test(text)) {
       const [type = '', name = '', written = '', id] = Array.from(text.matchAll(/"([^"]*)"/g), (match) => match[1]);
-      if (id === undefined) throw invalidProject(place, 'Expected Project("{TYPE}") = "NAME", "PATH", "{ID}".');
+      if (id === undefined) throw invalidProject(place, t`Expected Project("{TYPE}") = "NAME", "PATH", "{ID}".`);
       const found = findFrom(path.dirname(file), written);
       current = { ...place, name, id: id.toUpperCase(), written, found, dependencies: [], configurations: new Map() };
       if (!type.toUpperCase().includes(SOLUTION_FOLDER)) projects.push(current);
@@ -42,7 +43,7 @@ export async function readSolution(file: string): Promise<SolutionProject[]> {
     if (from) projects.find((project) => project.id === id.toUpperCase())?.configurations.set(from, to);
     else if (id) current?.dependencies.push(id.toUpperCase());
   }
-  if (current) throw invalidProject(current, `The solution ends before the EndProject of ${current.name}.`);
+  if (current) throw invalidProject(current, t`The solution ends before the EndProject of ${current.name}.`);
   return projects;
 }
 

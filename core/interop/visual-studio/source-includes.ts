@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { isHeaderFile, isSourceFile } from '../../../protocol/file-kinds';
+import { t } from '../../../protocol/i18n';
 import type { PropertyKey } from '../../../protocol/properties';
 import { compatibilityReplacer } from '../../build/compatibility';
 import { toSlashes } from '../../project/macros';
@@ -26,7 +27,7 @@ export async function settingsForIncludes(
       const written = path.posix.normalize(toSlashes(include.name));
       const place = { file, line: text.slice(0, include.offset).split('\n').length };
       if (written === 'omp.h') {
-        report.changed(place, 'MSVC links OpenMP unasked. Other compilers get -fopenmp when they link.');
+        report.changed(place, t`MSVC links OpenMP unasked. Other compilers get -fopenmp when they link.`);
         return [['link.gccFlags', '-fopenmp']];
       }
       // On Windows, nvcc also searches the folder that it runs in.

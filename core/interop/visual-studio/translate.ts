@@ -1,6 +1,7 @@
 /** Turns one Visual Studio setting into properties, by the Visual Studio names that the properties declare. */
 import path from 'node:path';
 import { architectureNumber } from '../../../protocol/architectures';
+import { t } from '../../../protocol/i18n';
 import { PROPERTIES, PROPERTY_KEYS, type PropertyKey } from '../../../protocol/properties';
 import type { PropertyValue } from '../../../protocol/property-types';
 import { toSlashes } from '../../project/macros';
@@ -57,8 +58,8 @@ function scalarOf(key: PropertyKey, text: string): PropertyValue {
 
 function steps(key: PropertyKey, commands: string[], write: Write, { report }: TranslationContext): Assignment[] {
   for (const command of commands) {
-    const message = `This build step is switched off: ${command.replaceAll('$(SheetDir)', '$(ProjectDir)')}`;
-    report.warn(write, message, 'Read it, then turn on "build.stepsEnabled" if you need it.');
+    const message = t`This build step is switched off: ${command.replaceAll('$(SheetDir)', '$(ProjectDir)')}`;
+    report.warn(write, message, t`Read it, then turn on "build.stepsEnabled" if you need it.`);
   }
   return commands.length > 0
     ? [
@@ -72,7 +73,7 @@ function customBuild(write: Write, context: TranslationContext): Assignment[] {
   const { words, others } = findNvccCall(unescaped(context.macros.flatten(write.text)));
   const rest = steps('build.before', others, write, context);
   if (!words) return rest;
-  context.report.changed(write, 'A custom build step that calls nvcc is now ordinary properties.');
+  context.report.changed(write, t`A custom build step that calls nvcc is now ordinary properties.`);
   return [['compileAs', 'cuda'], ...mapOptions(words, 'nvcc', write, context.report), ...rest];
 }
 
@@ -82,7 +83,7 @@ function libraries(write: Write, context: TranslationContext): Assignment[] {
   return entries.flatMap((entry): Assignment[] => {
     const { dir, base } = path.posix.parse(toSlashes(entry.replaceAll('"', '')));
     if (!base.includes('$(')) return [['link.libraryDirs', dir ? [dir] : []], ...mapLibrary(base, write, context)];
-    context.report.dropped(write, `The library ${entry}, which only Visual Studio can name.`);
+    context.report.dropped(write, t`The library ${entry}, which only Visual Studio can name.`);
     return [];
   });
 }
@@ -97,7 +98,7 @@ function additionalOptions(write: Write, context: TranslationContext): Assignmen
     return mapOptions(words, 'nvcc', write, report).flatMap(([key, value]): Assignment[] =>
       key === 'cuda.extraFlags' ? [['link.deviceFlags', value]] : [],
     );
-  if (words.length > 0) report.changed(write, `The linker options ${words.join(' ')} are passed only to MSVC.`);
+  if (words.length > 0) report.changed(write, t`The linker options ${words.join(' ')} are passed only to MSVC.`);
   return [['link.msvcFlags', words]];
 }
 
@@ -114,7 +115,7 @@ function assignmentsOf(write: Write, context: TranslationContext): Assignment[] 
     return steps(key, scriptLines(unescaped(text)), write, context);
   }
   if (/^(CLRSupport|ManagedExtensions)$/.test(name) && !/^(false|0)$/.test(value))
-    report.warn(write, 'This is C++/CLI, which only Visual Studio can build.');
+    report.warn(write, t`This is C++/CLI, which only Visual Studio can build.`);
   if (name === 'NvccCompilation') return /^(compile|0)$/i.test(value) ? [] : notLinked(value, write, report);
   if (/^Arch\d$/.test(name)) return value === '0' ? [] : [['cuda.architectures', [`sm_${value.replace(/\D/g, '')}`]]];
   if (/^Additional(Compiler)?Options$/.test(name) && TOOLS.test(tool))
@@ -124,7 +125,7 @@ function assignmentsOf(write: Write, context: TranslationContext): Assignment[] 
   const files = () => entriesOf(text).flatMap((entry) => context.paths.repair(entry, 'other', write) ?? []);
   if (name === 'ModuleDefinitionFile') return [['link.msvcFlags', files().map((file) => `/DEF:${file}`)]];
   if (name === 'ForcedIncludeFiles') {
-    report.warn(write, `${value} is force-included only with MSVC.`, 'Elsewhere, add -include to "host.extraFlags".');
+    report.warn(write, t`${value} is force-included only with MSVC.`, t`Elsewhere, add -include to "host.extraFlags".`);
     return [['host.msvcFlags', files().map((file) => `/FI${file}`)]];
   }
 
@@ -132,7 +133,7 @@ function assignmentsOf(write: Write, context: TranslationContext): Assignment[] 
   if (key === undefined) {
     const isSetting = !BOOKKEEPING.test(name) && !(tool === '' && macros.used.has(name.toLowerCase()));
     if (isSetting)
-      report.list(write, 'import-dropped', 'Settings with no counterpart', tool ? `${tool}.${name}` : name);
+      report.list(write, 'import-dropped', t`Settings with no counterpart`, tool ? `${tool}.${name}` : name);
     return [];
   }
   if (key === 'link.libraries') return libraries(write, context);
@@ -140,7 +141,8 @@ function assignmentsOf(write: Write, context: TranslationContext): Assignment[] 
   if (key === 'run.arguments') return [[key, splitWindowsWords(unescaped(text))]];
   if (key === 'run.environment') {
     const variables = scriptLines(text).flatMap((line) => (/^(?!PATH=)\w+=/i.test(line) ? [line.split(/=(.*)/s)] : []));
-    if (/^PATH=/im.test(text)) report.dropped(write, "The debugger's PATH: library directories are searched for DLLs.");
+    if (/^PATH=/im.test(text))
+      report.dropped(write, t`The debugger's PATH: library directories are searched for DLLs.`);
     return [[key, Object.fromEntries(variables.map(([variable = '', setting = '']) => [variable, setting]))]];
   }
   const { kind } = PROPERTIES[key].type;
@@ -160,7 +162,7 @@ function portable([key, value]: Assignment, write: Write, { paths, report, macro
       architectureNumber(name) < OLDEST_ARCHITECTURE || architectureNumber(name) === 101;
     const obsolete = value.filter(isObsolete).join(', ');
     if (obsolete)
-      report.changed(write, `Current toolkits refuse ${obsolete}. In its place is auto: this machine's GPU.`);
+      report.changed(write, t`Current toolkits refuse ${obsolete}. In its place is auto: this machine's GPU.`);
     return [[key, value.map((name) => (isObsolete(name) ? 'auto' : name))]];
   }
   if (type.item !== 'define') return [[key, value]];
@@ -169,7 +171,7 @@ function portable([key, value]: Assignment, write: Write, { paths, report, macro
       .replace(/^"(.*)"$/, '$1')
       .replaceAll('\\"', '"');
     if (!WINDOWS_DEFINE.test(define)) return [key, [define]];
-    report.list(write, 'import-changed', 'Defined only with MSVC', define);
+    report.list(write, 'import-changed', t`Defined only with MSVC`, define);
     return ['host.msvcFlags', [`/D${define}`]];
   });
 }

@@ -1,4 +1,5 @@
 import { parseXml, XmlElement, XmlError } from '@rgrove/parse-xml';
+import { t } from '../../../protocol/i18n';
 import { readTextFile } from '../../text/text-file';
 import { UserError } from '../../user-error';
 
@@ -46,11 +47,11 @@ export async function readXml(file: string, rootNames: string[]): Promise<Elemen
   try {
     const root = convert(parseXml(text, { includeOffsets: true }).root as XmlElement);
     if (rootNames.includes(root.name)) return root;
-    throw invalidProject(root, `Expected <${rootNames.join('> or <')}> and found <${root.name}>.`);
+    throw invalidProject(root, t`Expected <${rootNames.join('> or <')}> and found <${root.name}>.`);
   } catch (error) {
-    if (error instanceof RangeError) throw invalidProject({ file, line: null }, 'The XML is nested too deeply.');
+    if (error instanceof RangeError) throw invalidProject({ file, line: null }, t`The XML is nested too deeply.`);
     if (!(error instanceof XmlError)) throw error;
-    const cause = /^<{7} /m.test(text) ? 'It has an unresolved merge conflict' : error.message.split(' (line ')[0];
-    throw invalidProject({ file, line: error.line + line - 1 }, `Not valid XML: ${cause}.`);
+    const cause = /^<{7} /m.test(text) ? t`It has an unresolved merge conflict` : error.message.split(' (line ')[0];
+    throw invalidProject({ file, line: error.line + line - 1 }, t`Not valid XML: ${cause}.`);
   }
 }

@@ -7,7 +7,7 @@ const REPORT_LINE = /^((ptxas|nvlink) info +:| +\d+ bytes stack frame,).*\n?/gm;
 
 export const withoutResourceReport = (log: string): string => log.replace(REPORT_LINE, '');
 
-const figure = (text: string, unit: string) => Number(new RegExp(String.raw`(\d+) ${unit}`).exec(text)?.[1] ?? 0);
+const figure = (text: string, unit: string) => Number(new RegExp(String.raw`\b(\d+) ${unit}`).exec(text)?.[1] ?? 0);
 
 export type Spills = Pick<KernelResources, 'spillStoreBytes' | 'spillLoadBytes'>;
 
@@ -23,7 +23,7 @@ export const addSpills = (all: Spills[]): Spills => ({
 });
 
 const functionsIn = (text: string) =>
-  Array.from(text.matchAll(/Function properties for ([^\s$]+)\S*\n(.*)/g), ([, symbol = '', figures = '']) => ({
+  Array.from(text.matchAll(/Function properties for ([^\s$]+)(?:\$\S*)?\n(.*)/g), ([, symbol = '', figures = '']) => ({
     symbol,
     stackBytes: figure(figures, 'bytes stack frame'),
     spillStoreBytes: figure(figures, 'bytes spill stores'),

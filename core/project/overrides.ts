@@ -8,8 +8,9 @@ import { findSheetProblem, formatKey } from './sheet-document';
 function splitKey(key: string): string[] {
   const parts = key.split('.');
   if (parts[0] !== 'files') return parts;
-  const start = parts.findIndex((_part, index) => index > 1 && isPropertyKey(parts.slice(index).join('.')));
-  return start < 0 ? parts : ['files', parts.slice(1, start).join('.'), ...parts.slice(start)];
+  const starts = [parts.length - 2, parts.length - 1];
+  const start = starts.find((index) => index > 1 && isPropertyKey(parts.slice(index).join('.')));
+  return start === undefined ? parts : ['files', parts.slice(1, start).join('.'), ...parts.slice(start)];
 }
 
 /** What the text could mean, most specific first. */

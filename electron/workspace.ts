@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import type { BrowserWindow } from 'electron';
 import { UserError } from '../core/user-error';
 import { EVENT_CHANNEL } from '../protocol/bridge';
 import type { Events } from '../protocol/contract';
 import type { DiskChange } from '../protocol/files';
+import { t } from '../protocol/i18n';
 import { DiskWatcher } from './files/disk-watcher';
 import { FileAccess } from './files/file-access';
 import { SessionStore } from './session-store';
@@ -49,9 +51,17 @@ export class Workspace {
 
   /** Call before starting any program for this folder. */
   requireTrust(): void {
-    if (this.trusted) return;
+    if (this.trusted) return this.requireFolder();
     throw new UserError('untrusted', 'Nothing is built or run in this folder until you trust it.', {
       fix: 'Click "Restricted" in the status bar.',
+    });
+  }
+
+  requireFolder(): void {
+    if (existsSync(this.folder)) return;
+    throw new UserError('not-found', t`The open folder has been deleted or moved.`, {
+      file: this.folder,
+      fix: t`Save the open files to restore it, or open another folder.`,
     });
   }
 

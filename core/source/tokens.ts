@@ -1,3 +1,4 @@
+import { t } from '../../protocol/i18n';
 import { UserError } from '../user-error';
 
 export interface Token {
@@ -45,8 +46,8 @@ export const isOpener = (token: Token | undefined): boolean => token?.kind === '
 export const MAX_NESTING = 1024;
 
 export const nestedTooDeeply = (): UserError =>
-  new UserError('nested-too-deeply', `The source is nested more than ${MAX_NESTING} levels deep.`, {
-    fix: 'Look for brackets that are never closed.',
+  new UserError('nested-too-deeply', t`The source is nested more than ${MAX_NESTING} levels deep.`, {
+    fix: t`Look for brackets that are never closed.`,
   });
 
 /** For each token the index of its partner plus one, or zero. Each kind of bracket is paired by itself. */

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { access, constants, stat } from 'node:fs/promises';
+import pLimit from 'p-limit';
 import type { FileContent, SaveRequest } from '../../protocol/files';
 import { t } from '../../protocol/i18n';
 import { UserError } from '../user-error';
@@ -29,8 +30,7 @@ export async function readForEditing(file: string, encoding?: string): Promise<F
   };
 }
 
-/** Returns the new version. Throws `read-only`, `changed-on-disk` or `unencodable` before touching the file. */
-export async function saveEdits({ path: file, text, format, replaces, copyOf }: SaveRequest): Promise<string> {
+async function compareAndSave({ path: file, text, format, replaces, copyOf }: SaveRequest): Promise<string> {
   const current = await readTextBytes(file).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ENOENT') throw error;
   });
@@ -46,3 +46,9 @@ export async function saveEdits({ path: file, text, format, replaces, copyOf }: 
   await writeAtomically(file, bytes);
   return versionOf(bytes);
 }
+
+/** Two windows can have one file open, and each must see what the other has just written. */
+const inTurn = pLimit(1);
+
+/** Returns the new version. Throws `read-only`, `changed-on-disk` or `unencodable` before touching the file. */
+export const saveEdits = (request: SaveRequest): Promise<string> => inTurn(() => compareAndSave(request));

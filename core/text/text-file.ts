@@ -1,4 +1,4 @@
-import { readFile, stat } from 'node:fs/promises';
+import { mkdir, open, readFile, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { writeFile } from 'atomically';
@@ -47,6 +47,18 @@ export async function writeAtomically(file: string, bytes: Uint8Array): Promise<
     throw Object.assign(error, { path: file });
   });
   await sweeping;
+}
+
+/** Replaces nothing. On a full disk it leaves no part of a file, which would be in the way of the next attempt. */
+export async function writeNewFile(file: string, content: string | Uint8Array): Promise<void> {
+  await mkdir(path.dirname(file), { recursive: true });
+  const handle = await open(file, 'wx');
+  try {
+    await handle.writeFile(content).finally(() => handle.close());
+  } catch (error) {
+    await rm(file, { force: true });
+    throw Object.assign(error as Error, { path: file });
+  }
 }
 
 export async function writeTextFile(file: string, text: string, format: TextFormat): Promise<void> {

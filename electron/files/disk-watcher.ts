@@ -11,33 +11,53 @@ const BACKENDS: Partial<Record<NodeJS.Platform, BackendType>> = {
 
 const POLL_INTERVAL_MS = 1000;
 
+type Listener = (now: Stats, before: Stats) => void;
+
 /** Reports changes below a folder, and polls single files anywhere. */
 export class DiskWatcher {
-  private readonly subscription: Promise<AsyncSubscription | void>;
-  private readonly polled = new Map<string, (now: Stats) => void>();
+  private subscription: Promise<AsyncSubscription | void> = Promise.resolve();
+  private readonly polled = new Map<string, Listener>();
 
   constructor(
-    folder: string,
+    private readonly folder: string,
     private readonly onChange: (changes: DiskChange[]) => void,
-    onError: (error: Error) => void,
+    private readonly onError: (error: Error) => void,
   ) {
-    const options = { backend: BACKENDS[process.platform], ignore: ['.git', 'node_modules'] };
-    this.subscription = subscribe(
-      folder,
-      (error, changes) => (error ? onError(error) : onChange(changes)),
-      options,
-    ).catch(onError);
+    this.subscribe();
+    // A subscription ends with its folder, which a checkout or an unpacked archive may then put back.
+    this.listen(folder, (now, before) => {
+      if (now.nlink === 0) return onChange([{ path: folder, type: 'delete' }]);
+      if (before.nlink > 0 && now.ino === before.ino && now.birthtimeMs === before.birthtimeMs) return;
+      this.subscribe();
+      void this.subscription.then(() => onChange([{ path: folder, type: 'create' }]));
+    });
   }
 
   poll(file: string): void {
-    if (this.polled.has(file)) return;
-    const listener = (now: Stats) => this.onChange([{ path: file, type: now.nlink === 0 ? 'delete' : 'update' }]);
-    this.polled.set(file, listener);
-    watchFile(file, { interval: POLL_INTERVAL_MS, persistent: false }, listener);
+    this.listen(file, (now) => this.onChange([{ path: file, type: now.nlink === 0 ? 'delete' : 'update' }]));
   }
 
   async dispose(): Promise<void> {
     for (const [file, listener] of this.polled) unwatchFile(file, listener);
-    await (await this.subscription)?.unsubscribe();
+    await this.unsubscribe();
+  }
+
+  private listen(file: string, listener: Listener): void {
+    if (this.polled.has(file)) return;
+    this.polled.set(file, listener);
+    watchFile(file, { interval: POLL_INTERVAL_MS, persistent: false }, listener);
+  }
+
+  private subscribe(): void {
+    const { folder, onChange, onError } = this;
+    const options = { backend: BACKENDS[process.platform], ignore: ['.git', 'node_modules'] };
+    this.subscription = this.unsubscribe()
+      .then(() => subscribe(folder, (error, changes) => (error ? onError(error) : onChange(changes)), options))
+      .catch(onError);
+  }
+
+  /** It fails if the folder has gone. */
+  private unsubscribe(): Promise<void> {
+    return this.subscription.then((current) => current?.unsubscribe()).catch(() => {});
   }
 }

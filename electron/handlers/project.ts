@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { dialog } from 'electron';
 import pLimit from 'p-limit';
@@ -9,6 +8,7 @@ import { formatCommand } from '../../core/process/quoting';
 import { configurationNames, loadProject, locateProject } from '../../core/project/project';
 import { editProperty, readPropertyPage } from '../../core/project/property-page';
 import { EMPTY_SHEET_TEXT } from '../../core/project/sheet-document';
+import { writeNewFile } from '../../core/text/text-file';
 import { UserError } from '../../core/user-error';
 import { parseDeviceChoice, STANDARD_CONFIGURATIONS } from '../../protocol/build';
 import type { projectRequests, Subject } from '../../protocol/project';
@@ -16,9 +16,11 @@ import type { Handlers } from '../../protocol/request';
 import type { ProjectContext } from '../project-context';
 import type { Workspace } from '../workspace';
 
+/** For all windows, since one on a folder and one on its parent share a project. */
+const inTurn = pLimit(1);
+
 export function projectHandlers(workspace: Workspace, projects: ProjectContext): Handlers<typeof projectRequests> {
   const { access, window } = workspace;
-  const inTurn = pLimit(1);
 
   /** A trusted project's sheets may be anywhere. An untrusted one could name any file as its sheet. */
   async function check<Address extends Subject>(address: Address, { writes = false } = {}): Promise<Address> {
@@ -41,7 +43,7 @@ export function projectHandlers(workspace: Workspace, projects: ProjectContext):
       defaultPath: path.join(folder, 'common.sheet.json'),
       filters,
     });
-    if (filePath && !existsSync(filePath)) await writeFile(filePath, EMPTY_SHEET_TEXT, { flag: 'wx' });
+    if (filePath && !existsSync(filePath)) await writeNewFile(filePath, EMPTY_SHEET_TEXT);
     return filePath || undefined;
   }
 

@@ -18,6 +18,7 @@ export function searchHandlers(workspace: Workspace): Handlers<typeof searchRequ
     'search.files': ({ text }) => index.find(text),
     'search.cancel': () => running.abort(),
     'search.text': async ({ id, query }) => {
+      workspace.requireFolder();
       running.abort();
       running = new AbortController();
       const batch: SearchMatch[] = [];

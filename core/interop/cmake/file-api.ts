@@ -2,6 +2,7 @@
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
+import { t } from '../../../protocol/i18n';
 import { UserError } from '../../user-error';
 
 const fragments = z.array(z.object({ fragment: z.string(), role: z.string().optional() })).default([]);
@@ -86,9 +87,9 @@ async function readReplies(buildDir: string, folder: string, restore: (text: str
 /** `restore` turns the paths that CMake was given into the user's own. */
 export function readCodeModel(buildDir: string, folder: string, restore: (text: string) => string): Promise<CodeModel> {
   return readReplies(buildDir, folder, restore).catch(() => {
-    throw new UserError('cmake-reply', "CMake's description of the project is damaged or missing.", {
+    throw new UserError('cmake-reply', t`CMake's description of the project is damaged or missing.`, {
       file: apiFolder(buildDir, 'reply'),
-      fix: 'Check that the disk has room, and rebuild.',
+      fix: t`Check that the disk has room, and rebuild.`,
     });
   });
 }

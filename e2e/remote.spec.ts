@@ -105,6 +105,8 @@ test.describe('over ssh', () => {
     await app.page.keyboard.type('yes\n');
     await expect(app.terminal('program')).toContainText(/far away.*The program finished\./, BUILD_WAIT);
 
+    await app.runCommand('Remote Settings');
+    await expect(app.editor).toContainText('sshConfig');
     await app.runCommand('Clean Remote Machine');
     await app.pick('unknown');
     await app.page.getByRole('alertdialog').getByRole('button', { name: 'Delete' }).click();
@@ -112,8 +114,6 @@ test.describe('over ssh', () => {
     await app.runCommand('Check Remote Machine');
     await app.pick('unknown');
     await expect(app.terminal('build')).toContainText('unknown is ready.', BUILD_WAIT);
-    await app.runCommand('Remote Settings');
-    await expect(app.editor).toContainText('sshConfig');
   });
 });
 

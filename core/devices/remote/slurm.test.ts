@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { TuneResult } from '../../../protocol/lab';
 import { Debugged } from '../../../testing/debugged';
 import { TestProject } from '../../../testing/project';
@@ -14,6 +14,7 @@ describe.skipIf(!hasSshd)('on a real one-node Slurm', () => {
     await (cluster = new Cluster()).start();
   });
   afterAll(() => cluster.stop());
+  beforeEach(({ onTestFailed }) => onTestFailed(() => console.error(cluster.log.slice(-3000))));
 
   const start = (project: TestProject, command: string, ...args: string[]) =>
     cluster.startCli(project.folder, [command, '.', '--device', 'cluster', ...args]);
@@ -106,6 +107,7 @@ describe.skipIf(!hasSshd)('on a real one-node Slurm', () => {
     const { stdout, stderr } = await project.cli(['tune', '.', '--device', 'cluster', '--blocks', blocks, '--json'], {
       env,
     });
+    expect(JSON.parse(stdout)).toMatchObject({ diagnostics: [] });
     const { trials } = JSON.parse(stdout) as TuneResult;
     expect(trials.map(({ status }) => status)).toEqual(Array(16).fill('ok'));
     expect(new Set(trials.map(({ job }) => job)).size).toBe(2);

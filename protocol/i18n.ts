@@ -97,5 +97,9 @@ export const sentences = (...all: (string | false | undefined)[]): string =>
 export const allOf = (items: readonly string[]): string =>
   items.reduce((others, item) => (others ? t`${others} and ${item}` : item), '');
 
+/** "a or b". */
+export const anyOf = (items: readonly string[]): string =>
+  items.reduce((others, item) => (others ? t`${others} or ${item}` : item), '');
+
 /** "a, b, c". */
 export const listed = (items: readonly (string | number)[]): string => items.join(language() === 'en' ? ', ' : '、');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { BuildResult } from './build';
 import type { Diagnostic } from './diagnostic';
-import { plural, t } from './i18n';
+import { plural, sentences, t } from './i18n';
 import { selectionSchema } from './project';
 import { request } from './request';
 
@@ -32,7 +32,7 @@ export function summarizeFindings({ diagnostics, checked, stopped }: SanitizeRep
   if (diagnostics.length > 0) return t`Found ${plural(diagnostics.length, '# problem', '# problems')}.`;
   if (stopped) return t`The program was stopped before the checks had finished.`;
   const left = SANITIZER_TOOLS.filter((tool) => !checked.includes(tool));
-  return [t`Found no problems.`, ...left.map((tool) => NOT_CHECKED[tool])].join(' ');
+  return sentences(t`Found no problems.`, ...left.map((tool) => NOT_CHECKED[tool]));
 }
 
 export const sanitizeRequests = {

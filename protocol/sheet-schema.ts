@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { t } from './i18n';
+import { anyOf, t } from './i18n';
 import { launchNameSchema, launchSchema, type WrittenLaunch } from './launch';
 import { PROPERTIES, PROPERTY_KEYS, type PropertyKey } from './properties';
 import type { ListItem, PropertyScope, PropertyType, WrittenValue } from './property-types';
@@ -51,7 +51,7 @@ function valueSchema(type: PropertyType): z.ZodType {
       return z.int(error).min(type.min, error).max(type.max, error);
     }
     case 'choice':
-      return z.enum(type.choices, t`Expected ${type.choices.map((choice) => `"${choice}"`).join(' or ')}`);
+      return z.enum(type.choices, t`Expected ${anyOf(type.choices.map((choice) => `"${choice}"`))}`);
     case 'text':
     case 'path':
       return oneLine;

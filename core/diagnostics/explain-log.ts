@@ -2,6 +2,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Origin } from './catalogue/index';
 import { RUNTIME_ERRORS } from './catalogue/runtime';
+import { adviceOnCpuFinding } from './cpu-finding-advice';
 import { explainMessage, type Explanation } from './explain';
 import { CARET_LINE } from './parse-log';
 
@@ -58,6 +59,12 @@ export const echoesHostCall = (explanation: Explanation, previous: Explanation |
   previous?.code === 'host-call-from-device' &&
   (previous.details.name ?? '').includes(explanation.details.name?.replace(/<.*| const$/, '') ?? '');
 
+function explainCpuFinding(line: string): Explanation | undefined {
+  const code = /: (?:error|warning): .* \[([a-z-]+)\]$/.exec(line)?.[1] ?? '';
+  const advice = adviceOnCpuFinding(code);
+  return advice && { ...advice, code, details: {} };
+}
+
 export function explainLog(log: string, origin: Origin = 'log'): Finding[] {
   const lines = stripVTControlCharacters(log).split(/\r{0,2}\n|\r/);
   const lineAt = (index: number) => cleaned(lines[index]);
@@ -70,7 +77,8 @@ export function explainLog(log: string, origin: Origin = 'log'): Finding[] {
     const line = lineAt(index);
     const isNearEnd = index < END_LINES || index >= lines.length - END_LINES;
     if (!(isNearEnd || isSuspect(line)) || isQuotedSource(index)) continue;
-    const explanation = explainMessage(line, origin, isQuotedSource(index + 1) ? lineAt(index + 1) : '');
+    const explanation =
+      explainCpuFinding(line) ?? explainMessage(line, origin, isQuotedSource(index + 1) ? lineAt(index + 1) : '');
     if (!explanation || echoesHostCall(explanation, previous)) continue;
     previous = explanation;
     const { code, cause: message, fix } = explanation;

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import type { Diagnostic } from '../../../protocol/diagnostic';
 import { t } from '../../../protocol/i18n';
+import { adviceOnCpuFinding } from '../../diagnostics/cpu-finding-advice';
 import { parseLog } from '../../diagnostics/parse-log';
 import type { Inspector } from '../../run/site';
 import { logPath, readLog } from '../../run/tool-log';
@@ -20,6 +21,7 @@ export const cpuFindings = (target: string): Inspector<Diagnostic[]> => ({
   async read(site, status) {
     const found = parseLog(await readLog(site)).map((finding) => ({
       ...finding,
+      ...adviceOnCpuFinding(finding.code),
       file: path.resolve(finding.file ? site.localPath(finding.file) : target),
     }));
     return withEnding(found, target, status);

@@ -1,7 +1,19 @@
 import { BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron';
 import { EVENT_CHANNEL } from '../protocol/bridge';
 import type { Events } from '../protocol/contract';
-import { MENU_NAMES, type MenuItem } from '../protocol/window';
+import { t } from '../protocol/i18n';
+import { MENU_NAMES, type MenuItem, type MenuName } from '../protocol/window';
+
+/** With Alt, the letter after the ampersand opens the menu. */
+const MENU_TITLES: Record<MenuName, string> = {
+  File: t`&File`,
+  Edit: t`&Edit`,
+  View: t`&View`,
+  Go: t`&Go`,
+  Build: t`&Build`,
+  Run: t`&Run`,
+  Help: t`&Help`,
+};
 
 function run(command: Events['window.command'], clicked: unknown): void {
   const window = clicked instanceof BrowserWindow ? clicked : BrowserWindow.getAllWindows()[0];
@@ -23,7 +35,7 @@ export function installMenu(items: MenuItem[]): void {
         click: (_item, window) => run({ commandId: item.commandId }, window),
       },
     ]);
-    return submenu.length > 0 ? [{ label: `&${name}`, submenu }] : [];
+    return submenu.length > 0 ? [{ label: MENU_TITLES[name], submenu }] : [];
   });
   if (process.platform === 'darwin') menus.unshift({ role: 'appMenu' });
   Menu.setApplicationMenu(Menu.buildFromTemplate(menus));

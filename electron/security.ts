@@ -25,10 +25,14 @@ const MEDIA_TYPES: Record<string, string> = {
   '.svg': 'image/svg+xml',
 };
 
-/** The page is given this process's language by a script that runs before its own. */
+/** The page is given this process's language, and Monaco's messages in it, by a script that runs before its own. */
 async function contentOf(file: string) {
   if (path.basename(file) !== 'translation.js') return readFile(file).catch(() => undefined);
-  return `globalThis.warpbenchTranslation = ${JSON.stringify(globalThis.warpbenchTranslation)};`;
+  const translation = globalThis.warpbenchTranslation;
+  const monaco = translation
+    ? await readFile(path.join(path.dirname(file), `monaco-${translation.language}.js`), 'utf8')
+    : '';
+  return `globalThis.warpbenchTranslation = ${JSON.stringify(translation)};${monaco}`;
 }
 
 async function serve(request: Request): Promise<Response> {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { configPath } from '../core/paths';
-import { themePreferenceSchema } from '../protocol/window';
+import { languagePreferenceSchema, themePreferenceSchema } from '../protocol/window';
 import { StoredFile } from './stored-file';
 
 const MAX_RECENT_FOLDERS = 20;
@@ -12,6 +12,7 @@ const stateSchema = z.looseObject({
   recentFolders: z.array(z.string()).default([]),
   trustedFolders: z.array(z.string()).default([]),
   theme: themePreferenceSchema.default('system'),
+  language: languagePreferenceSchema.catch('system'),
   bounds: boundsSchema.optional(),
 });
 type State = z.infer<typeof stateSchema>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LANGUAGES } from './i18n';
 import { request } from './request';
 
 export const MENU_NAMES = ['File', 'Edit', 'View', 'Go', 'Build', 'Run', 'Help'] as const;
@@ -6,6 +7,9 @@ export type MenuName = (typeof MENU_NAMES)[number];
 
 export const themePreferenceSchema = z.enum(['system', 'light', 'dark']);
 export type ThemePreference = z.infer<typeof themePreferenceSchema>;
+
+export const languagePreferenceSchema = z.enum(['system', ...LANGUAGES]);
+export type LanguagePreference = z.infer<typeof languagePreferenceSchema>;
 
 const menuItemSchema = z.object({
   commandId: z.string(),
@@ -26,6 +30,8 @@ export const windowRequests = {
   /** The ids of the menu's commands that cannot run now. */
   'window.setDisabledCommands': request(z.array(z.string())).returns(),
   'window.setTheme': request(themePreferenceSchema).returns(),
+  /** Takes effect at the next start. */
+  'window.setLanguage': request(languagePreferenceSchema).returns(),
   'window.edit': request(editActionSchema).returns(),
   'window.zoom': request(z.enum(['in', 'out', 'reset'])).returns(),
   /** The answer to `window.closing`. */

@@ -37,6 +37,7 @@ export async function bundleRenderer(): Promise<Metafile[]> {
       entryPoints: {
         'editor-worker': 'monaco-editor/editor/editor.worker.js',
         'json-worker': 'monaco-editor/languages/features/json/json.worker.js',
+        'monaco-zh-CN': 'monaco-editor/nls/lang/zh-cn.js',
       },
     }),
   ]);

@@ -19,6 +19,7 @@ export function windowHandlers(workspace: Workspace, host: WindowHost): Handlers
       host.broadcast('window.themeChanged', theme);
       return workspace.userState.update({ theme });
     },
+    'window.setLanguage': (language) => workspace.userState.update({ language }),
     'window.edit': (action) => page[action](),
     'window.zoom': (direction) => {
       const level = { in: page.getZoomLevel() + ZOOM_STEP, out: page.getZoomLevel() - ZOOM_STEP, reset: 0 }[direction];

@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { t } from '../../protocol/i18n';
 import { themeToken } from '../shell/theme';
 import { useActiveEditor, useReveal, useViewStates, viewStateKey, type Place } from './editors';
 import { monaco } from './monaco';
@@ -16,7 +17,7 @@ export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions 
   fixedOverflowWidgets: true,
   // The native Cut and Paste commands reach a text area, but not an EditContext.
   editContext: false,
-  readOnlyMessage: { value: 'This file is read-only. Use File > Save As to edit a copy.' },
+  readOnlyMessage: { value: t`This file is read-only. Use File > Save As to edit a copy.` },
 };
 
 function moveTo(editor: monaco.editor.ICodeEditor, { line, column = 1, length = 0 }: Place): void {
@@ -46,6 +47,7 @@ export function CodeEditor({ groupId, isActive, document, readOnly }: CodeEditor
     const created = monaco.editor.create(host.current, {
       ...EDITOR_OPTIONS,
       fontFamily: themeToken('--font-code'),
+      ariaLabel: t`Editor content. F6 moves to the next pane.`,
       glyphMargin: true,
       lineNumbersMinChars: 3,
     });

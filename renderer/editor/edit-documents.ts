@@ -1,3 +1,4 @@
+import { t } from '../../protocol/i18n';
 import { baseName } from '../paths';
 import { getDocument, loadDocument } from './documents';
 import { activeTab, showTab } from './editor-layout';
@@ -29,11 +30,11 @@ export async function editDocuments(edits: DocumentEdit[], token?: monaco.Cancel
   if (token?.isCancellationRequested) return;
   const checked = [...byPath].map(([path, own]) => {
     const document = getDocument(path);
-    if (!document) throw new Error(`${baseName(path)} cannot be opened.`);
-    if (document.state.getState().readOnly) throw new Error(`${baseName(path)} is read-only.`);
+    if (!document) throw new Error(t`${baseName(path)} cannot be opened.`);
+    if (document.state.getState().readOnly) throw new Error(t`${baseName(path)} is read-only.`);
     const { model } = document;
     if (own.some(({ range, before }) => model.getValueInRange(range) !== before)) {
-      throw new Error(`${baseName(path)} has changed in the meantime. Try again.`);
+      throw new Error(t`${baseName(path)} has changed in the meantime. Try again.`);
     }
     return { model, own };
   });

@@ -1,5 +1,6 @@
 import { Fragment, useEffect, useRef } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
+import { t } from '../../protocol/i18n';
 import type { EditorGroup, Tab } from '../../protocol/session';
 import { shortcutLabel } from '../shell/commands';
 import { useParts } from '../shell/feature';
@@ -11,15 +12,15 @@ import { TabStrip } from './tab-strip';
 import { TextPage } from './text-page';
 
 const FIRST_STEPS = [
-  ['Go to a file', 'Mod+P'],
-  ['Create a file', 'Mod+N'],
-  ['Search the folder', 'Mod+Shift+F'],
-  ['Show all commands', 'Mod+Shift+P'],
+  [t`Go to a file`, 'Mod+P'],
+  [t`Create a file`, 'Mod+N'],
+  [t`Search the folder`, 'Mod+Shift+F'],
+  [t`Show all commands`, 'Mod+Shift+P'],
 ];
 
 function NoTabs() {
   return (
-    <EmptyState icon="files" title="No file is open">
+    <EmptyState icon="files" title={t`No file is open`}>
       <dl className="first-steps">
         {FIRST_STEPS.map(([step, shortcut]) => (
           <Fragment key={step}>
@@ -57,7 +58,7 @@ function GroupView({ group, isActive }: { group: EditorGroup; isActive: boolean 
   return (
     <section
       className="editor-group"
-      aria-label="Editor group"
+      aria-label={t`Editor group`}
       data-active={isActive || undefined}
       onFocus={() => isActive || useEditors.setState({ activeGroupId: group.id })}
     >
@@ -79,7 +80,7 @@ export function EditorArea() {
     >
       {groups.map((group, index) => (
         <Fragment key={group.id}>
-          {index > 0 && <Separator className="splitter" />}
+          {index > 0 && <Separator className="splitter" aria-label={t`Resize the editor groups`} />}
           <Panel id={ids[index]} minSize={100} className="region">
             <GroupView group={group} isActive={group.id === activeGroupId} />
           </Panel>

@@ -1,4 +1,5 @@
 import type { FileFormat } from '../../protocol/files';
+import { t } from '../../protocol/i18n';
 import type { EditorGroup, Tab } from '../../protocol/session';
 import { errorCode, errorMessage, request } from '../ipc';
 import { baseName } from '../paths';
@@ -16,9 +17,9 @@ const UTF8_WITH_BOM: Encoding = { encoding: 'utf-8', bom: true };
 
 async function wantsUtf8(document: TextDocument, error: unknown): Promise<boolean> {
   const answer = await ask({
-    title: `Save ${baseName(document.path)} as UTF-8?`,
-    message: `${errorMessage(error)} UTF-8 can hold every character. Nothing has been saved yet.`,
-    choices: { convert: 'Save as UTF-8' },
+    title: t`Save ${baseName(document.path)} as UTF-8?`,
+    message: t`${errorMessage(error)} UTF-8 can hold every character. Nothing has been saved yet.`,
+    choices: { convert: t`Save as UTF-8` },
   });
   return answer !== undefined;
 }
@@ -38,10 +39,9 @@ export async function saveDocument(
     }
     if (errorCode(error) === 'changed-on-disk') {
       const answer = await ask({
-        title: `${name} has changed on disk`,
-        message:
-          'Another program wrote to the file after you began editing. Saving would replace its changes with yours.',
-        choices: { overwrite: 'Overwrite', reload: 'Reload from Disk' },
+        title: t`${name} has changed on disk`,
+        message: t`Another program wrote to the file after you began editing. Saving would replace its changes with yours.`,
+        choices: { overwrite: t`Overwrite`, reload: t`Reload from Disk` },
         risky: true,
       });
       if (answer === 'overwrite') return saveDocument(document, { ...options, overwrite: true });
@@ -50,7 +50,7 @@ export async function saveDocument(
     }
     notify(
       'error',
-      `${name} was not saved. ${errorMessage(error)} Your edits are still here: try again, or use File > Save As.`,
+      t`${name} was not saved. ${errorMessage(error)} Your edits are still here: try again, or use File > Save As.`,
     );
     return false;
   }
@@ -65,7 +65,7 @@ export async function saveDocumentAs(document: TextDocument): Promise<void> {
     return;
   }
   if (getDocument(path)?.dirty)
-    return notify('error', `${baseName(path)} has unsaved edits of its own. Save or close it first.`);
+    return notify('error', t`${baseName(path)} has unsaved edits of its own. Save or close it first.`);
   const write = (encoding?: Encoding) => {
     const { text, format } = document.content;
     return request('files.save', {
@@ -102,9 +102,9 @@ export async function closeTabs(shouldClose: (tab: Tab, group: EditorGroup) => b
   const staying = openFilePaths(filterTabs(useEditors.getState(), keep));
   for (const document of allDocuments().filter(({ dirty, path }) => dirty && !staying.includes(path))) {
     const answer = await ask({
-      title: `Save changes to ${baseName(document.path)}?`,
-      message: 'Your edits will be lost if you close it without saving.',
-      choices: { save: 'Save', discard: "Don't Save" },
+      title: t`Save changes to ${baseName(document.path)}?`,
+      message: t`Your edits will be lost if you close it without saving.`,
+      choices: { save: t`Save`, discard: t`Don't Save` },
     });
     if (!answer || (answer === 'save' && !(await saveDocument(document)))) return;
   }

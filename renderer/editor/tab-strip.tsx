@@ -1,4 +1,5 @@
 import { useEffect, useRef, type DragEvent, type KeyboardEvent, type MouseEvent } from 'react';
+import { t } from '../../protocol/i18n';
 import type { EditorGroup, Tab } from '../../protocol/session';
 import { baseName, parentPath } from '../paths';
 import { useParts } from '../shell/feature';
@@ -49,19 +50,19 @@ function EditorTab({ group, tab, index }: { group: EditorGroup; tab: Tab; index:
   const onContextMenu = (event: MouseEvent) =>
     showContextMenu(event, [
       [
-        { title: 'Close', run: close },
-        { title: 'Close Others', run: () => closeWhere((other) => !isSameTab(other, tab)) },
-        { title: 'Close All', run: () => closeWhere(() => true) },
+        { title: t`Close`, run: close },
+        { title: t`Close Others`, run: () => closeWhere((other) => !isSameTab(other, tab)) },
+        { title: t`Close All`, run: () => closeWhere(() => true) },
       ],
-      [{ title: 'Split Right', run: () => changeEditors((layout) => splitGroup(showTab(layout, tab, group.id))) }],
-      path ? [{ title: 'Copy Path', run: () => navigator.clipboard.writeText(path) }] : [],
+      [{ title: t`Split Right`, run: () => changeEditors((layout) => splitGroup(showTab(layout, tab, group.id))) }],
+      path ? [{ title: t`Copy Path`, run: () => navigator.clipboard.writeText(path) }] : [],
     ]);
   return (
     <div
       ref={element}
       role="tab"
       className="editor-tab"
-      aria-label={state?.dirty ? `${title}, unsaved` : title}
+      aria-label={state?.dirty ? t`${title}, unsaved` : title}
       aria-selected={selected}
       data-dirty={state?.dirty || undefined}
       data-deleted={state?.disk === 'deleted' || undefined}
@@ -80,7 +81,7 @@ function EditorTab({ group, tab, index }: { group: EditorGroup; tab: Tab; index:
       {/* For the mouse only: a tab may hold no other control, and the keyboard has Close Tab. */}
       <span
         className="icon-button editor-tab-close"
-        title="Close"
+        title={t`Close`}
         aria-hidden
         onClick={(event) => {
           event.stopPropagation();
@@ -105,7 +106,7 @@ export function TabStrip({ group }: { group: EditorGroup }) {
     <div className="tab-strip">
       <div
         role="tablist"
-        aria-label="Open editors"
+        aria-label={t`Open editors`}
         className="editor-tabs"
         onKeyDown={onKeyDown}
         onWheel={(event) => event.currentTarget.scrollBy(event.deltaY, 0)}
@@ -117,7 +118,7 @@ export function TabStrip({ group }: { group: EditorGroup }) {
       </div>
       <IconButton
         icon="split-horizontal"
-        label="Split Editor"
+        label={t`Split Editor`}
         onPress={() => changeEditors((layout) => splitGroup({ ...layout, activeGroupId: group.id }))}
       />
     </div>

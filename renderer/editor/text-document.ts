@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { createStore } from 'zustand';
 import type { FileContent, FileFormat } from '../../protocol/files';
+import { t } from '../../protocol/i18n';
 import { errorCode, errorMessage, request } from '../ipc';
 import { baseName } from '../paths';
 import { notify } from '../ui/notifications';
@@ -195,7 +196,7 @@ export class TextDocument {
       if (needed)
         notify(
           'warning',
-          `Edits to ${baseName(this.path)} are not being backed up, so save often. ${errorMessage(error)}`,
+          t`Edits to ${baseName(this.path)} are not being backed up, so save often. ${errorMessage(error)}`,
         );
       return !needed;
     }

@@ -1,4 +1,5 @@
 import { useEffect } from 'react';
+import { t } from '../../protocol/i18n';
 import { request } from '../ipc';
 import { baseName } from '../paths';
 import { Banner, Button, EmptyState } from '../ui/controls';
@@ -23,23 +24,23 @@ function DiskBanner({ document, state }: { document: TextDocument; state: Docume
   );
   if (state.disk === 'changed') {
     return (
-      <Banner icon="warning" text={`${name} has changed on disk and differs from the text here.`}>
-        {button('Reload from Disk', () => document.reload())}
-        {button('Keep My Edits', () => document.keepEdits())}
+      <Banner icon="warning" text={t`${name} has changed on disk and differs from the text here.`}>
+        {button(t`Reload from Disk`, () => document.reload())}
+        {button(t`Keep My Edits`, () => document.keepEdits())}
       </Banner>
     );
   }
   if (state.disk === 'deleted') {
     return (
-      <Banner icon="warning" text={`${name} was deleted or moved on disk.`}>
-        {button('Save to Restore It', () => saveDocument(document))}
+      <Banner icon="warning" text={t`${name} was deleted or moved on disk.`}>
+        {button(t`Save to Restore It`, () => saveDocument(document))}
       </Banner>
     );
   }
   if (!state.readOnly) return null;
   return (
-    <Banner icon="lock" text={`${name} is read-only.`}>
-      {button('Save a Copy…', () => saveDocumentAs(document))}
+    <Banner icon="lock" text={t`${name} is read-only.`}>
+      {button(t`Save a Copy…`, () => saveDocumentAs(document))}
     </Banner>
   );
 }
@@ -47,14 +48,14 @@ function DiskBanner({ document, state }: { document: TextDocument; state: Docume
 function LoadProblem({ path, failure }: { path: string; failure: LoadFailure }) {
   const needsOtherProgram = failure.code === 'binary-file' || failure.code === 'file-too-large';
   return (
-    <EmptyState icon={needsOtherProgram ? 'file-binary' : 'warning'} title={`Cannot open ${baseName(path)}`}>
+    <EmptyState icon={needsOtherProgram ? 'file-binary' : 'warning'} title={t`Cannot open ${baseName(path)}`}>
       <p>{failure.message}</p>
       {needsOtherProgram ? (
-        <Button onPress={() => attempt(() => request('files.showInFileManager', { path }))}>
-          Show in File Manager
-        </Button>
+        <Button
+          onPress={() => attempt(() => request('files.showInFileManager', { path }))}
+        >{t`Show in File Manager`}</Button>
       ) : (
-        <Button onPress={() => void loadDocument(path)}>Try Again</Button>
+        <Button onPress={() => void loadDocument(path)}>{t`Try Again`}</Button>
       )}
     </EmptyState>
   );

@@ -1,3 +1,4 @@
+import { t } from '../../protocol/i18n';
 import { flushBackups, restoreDocument } from '../editor/documents';
 import { filterTabs } from '../editor/editor-layout';
 import { openFile, TEXT_TAB, useEditors, useViewStates } from '../editor/editors';
@@ -26,9 +27,9 @@ export async function prepareToLeave(onQuestion?: () => unknown): Promise<boolea
   if (backedUp) return true;
   await onQuestion?.();
   const answer = await ask({
-    title: 'Unsaved edits could not be backed up',
-    message: 'They will be lost if you go on. Cancel and save your files to keep them.',
-    choices: { discard: 'Discard Edits' },
+    title: t`Unsaved edits could not be backed up`,
+    message: t`They will be lost if you go on. Cancel and save your files to keep them.`,
+    choices: { discard: t`Discard Edits` },
     risky: true,
   });
   return answer !== undefined;

@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react';
+import { t } from '../../protocol/i18n';
 import { EditorArea } from '../editor/editor-area';
 import { baseName } from '../paths';
 import { Icon, IconButton } from '../ui/controls';
@@ -33,9 +34,9 @@ export function Workbench({ parts }: { parts: Parts }) {
           </span>
           {renderAll(parts.toolbarItems)}
           <span className="spacer" />
-          <DockToggle name="sidebar" icon="layout-sidebar-left" label="Toggle Sidebar" />
-          {hasPanel && <DockToggle name="panel" icon="layout-panel" label="Toggle Panel" />}
-          {hasSidePane && <DockToggle name="sidePane" icon="layout-sidebar-right" label="Toggle Side Pane" />}
+          <DockToggle name="sidebar" icon="layout-sidebar-left" label={t`Toggle Sidebar`} />
+          {hasPanel && <DockToggle name="panel" icon="layout-panel" label={t`Toggle Panel`} />}
+          {hasSidePane && <DockToggle name="sidePane" icon="layout-sidebar-right" label={t`Toggle Side Pane`} />}
         </header>
         {renderAll(parts.banners)}
         <main className="workbench-body">

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { t } from '../../protocol/i18n';
 import type { WorkspaceInfo } from '../../protocol/workspace';
 import { onEvent, request } from '../ipc';
 import { baseName, relativePath } from '../paths';
@@ -25,9 +26,9 @@ export const setTrust = (trusted: boolean): Promise<void> => request('workspace.
 export async function ensureTrusted(): Promise<boolean> {
   if (useWorkspace.getState().trusted) return true;
   const answer = await ask({
-    title: `Trust ${baseName(workspaceFolder())}?`,
-    message: `Building or running executes code from ${workspaceFolder()} with your permissions. Trust it only if you trust its authors.`,
-    choices: { trust: 'Trust Folder' },
+    title: t`Trust ${baseName(workspaceFolder())}?`,
+    message: t`Building or running executes code from ${workspaceFolder()} with your permissions. Trust it only if you trust its authors.`,
+    choices: { trust: t`Trust Folder` },
     risky: true,
   });
   if (answer) await setTrust(true);

@@ -2,6 +2,7 @@ import { useRef } from 'react';
 import { Menu, MenuItem, MenuSection, Popover } from 'react-aria-components';
 import { flushSync } from 'react-dom';
 import { create } from 'zustand';
+import { t } from '../../protocol/i18n';
 import { attempt } from './notifications';
 
 export interface MenuAction {
@@ -42,7 +43,7 @@ export function ContextMenuHost() {
     <>
       <div ref={anchor} style={{ position: 'fixed', left: menu.left, top: menu.top }} />
       <Popover className="popup" triggerRef={anchor} placement="bottom start" offset={2} isOpen onOpenChange={close}>
-        <Menu className="menu" aria-label="Actions" autoFocus shouldFocusWrap>
+        <Menu className="menu" aria-label={t`Actions`} autoFocus shouldFocusWrap>
           {menu.sections.map((section, index) => (
             <MenuSection key={index} className="menu-section">
               {section.map((action) => (

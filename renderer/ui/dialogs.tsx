@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { Dialog, Heading } from 'react-aria-components';
+import { t } from '../../protocol/i18n';
 import { errorMessage } from '../ipc';
 import { Button } from './controls';
 import { showModal } from './modal';
@@ -11,6 +12,8 @@ export interface Question<Choice extends string> {
   choices: Record<Choice, string>;
   /** No choice is highlighted and focus starts on Cancel, so that a stray Enter does no harm. */
   risky?: boolean;
+  /** In place of Cancel. */
+  dismissal?: string;
 }
 
 /** Resolves to the chosen key, or undefined when cancelled. */
@@ -19,6 +22,7 @@ export function ask<Choice extends string>({
   message,
   choices,
   risky,
+  dismissal = t`Cancel`,
 }: Question<Choice>): Promise<Choice | undefined> {
   return showModal<Choice>((close) => (
     <Dialog role="alertdialog" className="popup dialog">
@@ -36,7 +40,7 @@ export function ask<Choice extends string>({
           </Button>
         ))}
         <Button autoFocus={risky} onPress={() => close()}>
-          Cancel
+          {dismissal}
         </Button>
       </div>
     </Dialog>
@@ -73,7 +77,7 @@ function NameDialog({ title, action, initial = '', submit, close }: NamePrompt &
       >
         <input
           className="text-input"
-          aria-label="Name"
+          aria-label={t`Name`}
           autoFocus
           value={name}
           onChange={(event) => setName(event.target.value)}
@@ -89,7 +93,7 @@ function NameDialog({ title, action, initial = '', submit, close }: NamePrompt &
           <Button primary type="submit" isDisabled={!name.trim()}>
             {action}
           </Button>
-          <Button onPress={() => close()}>Cancel</Button>
+          <Button onPress={() => close()}>{t`Cancel`}</Button>
         </div>
       </form>
     </Dialog>

@@ -1,5 +1,6 @@
 import type { CSSProperties } from 'react';
 import { create } from 'zustand';
+import { t } from '../../protocol/i18n';
 import { errorMessage } from '../ipc';
 import { Icon, IconButton } from './controls';
 import './overlays.css';
@@ -47,7 +48,7 @@ export function Notifications() {
         >
           <Icon name={notice.severity} />
           <p>{notice.message}</p>
-          <IconButton icon="close" label="Dismiss" onPress={() => dismiss(notice)} />
+          <IconButton icon="close" label={t`Dismiss`} onPress={() => dismiss(notice)} />
         </div>
       ))}
     </div>

@@ -2,6 +2,7 @@ import fuzzysort from 'fuzzysort';
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { Dialog } from 'react-aria-components';
 import { flushSync } from 'react-dom';
+import { t } from '../../protocol/i18n';
 import { errorMessage } from '../ipc';
 import { showModal } from './modal';
 import { rowAfterKey, VirtualList } from './virtual-list';
@@ -29,7 +30,7 @@ function QuickPick<Value>({ placeholder, emptyText, find, close }: Picker<Value>
   const [text, setText] = useState('');
   const [found, setFound] = useState<{ text?: string; items: PickItem<Value>[]; note: string }>({
     items: [],
-    note: 'Looking…',
+    note: t`Looking…`,
   });
   const [index, setIndex] = useState(0);
   // Enter can arrive before the results for the last letters do.
@@ -70,9 +71,9 @@ function QuickPick<Value>({ placeholder, emptyText, find, close }: Picker<Value>
         className="text-input"
         role="combobox"
         aria-label={placeholder}
-        aria-expanded
+        aria-expanded={found.items.length > 0}
         aria-controls="quick-pick"
-        aria-activedescendant={`quick-pick-${index}`}
+        aria-activedescendant={found.items[index] && `quick-pick-${index}`}
         placeholder={placeholder}
         autoFocus
         value={text}
@@ -83,7 +84,7 @@ function QuickPick<Value>({ placeholder, emptyText, find, close }: Picker<Value>
       <VirtualList
         id="quick-pick"
         role="listbox"
-        aria-label="Results"
+        aria-label={t`Results`}
         hidden={found.items.length === 0}
         rows={found.items}
         rowHeight={26}
@@ -117,5 +118,5 @@ export function pickFrom<Value>(placeholder: string, items: PickItem<Value>[]): 
           .go(text, items, { keys: ['label', 'detail'], limit: items.length, threshold: 0 })
           .map(({ obj }) => obj)
       : items;
-  return pick({ placeholder, emptyText: 'Nothing matches. Try fewer letters.', find });
+  return pick({ placeholder, emptyText: t`Nothing matches. Try fewer letters.`, find });
 }

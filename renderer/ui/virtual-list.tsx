@@ -41,6 +41,13 @@ export function VirtualList<Row>({ rows, rowHeight = 22, selectedIndex, rowProps
       ref={scroller}
       className="list"
       aria-activedescendant={selectedIndex < 0 ? undefined : `${props.id}-${selectedIndex}`}
+      // The Menu key sends this event to the list, which has the focus.
+      onContextMenu={({ target, currentTarget, button }) => {
+        const row = document.getElementById(`${props.id}-${selectedIndex}`);
+        if (target !== currentTarget || button === 2 || !row) return;
+        const { left, bottom } = row.getBoundingClientRect();
+        row.dispatchEvent(new MouseEvent('contextmenu', { bubbles: true, clientX: left + rowHeight, clientY: bottom }));
+      }}
       {...props}
     >
       <div role="presentation" style={{ position: 'relative', height: virtualizer.getTotalSize() }}>

@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import type { Feature } from '../../shell/feature';
 import { StatusButton } from '../../ui/controls';
 import { trackKernelLenses } from './kernel-lens';
@@ -10,10 +11,10 @@ function CheckStatus() {
   return (
     <StatusButton
       icon={isChecking ? 'sync' : 'warning'}
-      tooltip={isChecking ? 'The compiler is looking at your text' : `${failure} Click to try again.`}
+      tooltip={isChecking ? t`The compiler is looking at your text` : t`${failure} Click to try again.`}
       onPress={checkSoon}
     >
-      {isChecking ? 'Checking' : 'Not checked'}
+      {isChecking ? t`Checking` : t`Not checked`}
     </StatusButton>
   );
 }

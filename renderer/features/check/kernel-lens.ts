@@ -2,8 +2,9 @@
 import { MAX_THREADS_PER_BLOCK } from '../../../protocol/architectures';
 import type { KernelResources } from '../../../protocol/build';
 import type { CheckedLaunch } from '../../../protocol/check';
+import { plural, t } from '../../../protocol/i18n';
 import { occupancyOf, percent } from '../../../protocol/occupancy';
-import { count, figure } from '../../../protocol/words';
+import { figure } from '../../../protocol/words';
 import { registerLenses } from '../../editor/lenses';
 import { monaco } from '../../editor/monaco';
 import { uriForPath } from '../../editor/text-document';
@@ -19,11 +20,11 @@ function describeUse(kernel: KernelResources, launches: CheckedLaunch[]): string
   const use = kernelUse(kernel, launches);
   if (!use) return [];
   const { demand, gpu, isLaunched, largestBlock } = use;
-  const [{ occupancy }, threads] = [occupancyOf(demand, gpu), count(demand.threads, 'thread')];
-  if (occupancy === 0 || demand.threads > largestBlock) return [`cannot launch ${threads}`];
-  if (isLaunched) return [`${percent(occupancy)} occupancy at ${threads}`];
-  const limit = largestBlock < MAX_THREADS_PER_BLOCK ? [`blocks up to ${figure(largestBlock)}`] : [];
-  return [`up to ${percent(occupancy)} occupancy`, ...limit];
+  const [{ occupancy }, threads] = [occupancyOf(demand, gpu), t`${plural(demand.threads, '# thread', '# threads')}`];
+  if (occupancy === 0 || demand.threads > largestBlock) return [t`cannot launch ${threads}`];
+  if (isLaunched) return [t`${percent(occupancy)} occupancy at ${threads}`];
+  const limit = largestBlock < MAX_THREADS_PER_BLOCK ? [t`blocks up to ${figure(largestBlock)}`] : [];
+  return [t`up to ${percent(occupancy)} occupancy`, ...limit];
 }
 
 /** One line has room for one instantiation on one architecture, so it shows the hungriest. */
@@ -32,20 +33,22 @@ function lensFor(kernels: KernelResources[], launches: CheckedLaunch[]): monaco.
   const { name, arch, registers, sharedBytes, spillStoreBytes } = kernel;
   const isOneOfSeveral = kernels.some((other) => other.name !== name);
   const facts = [
-    `${isOneOfSeveral ? `${name.slice(0, 40)} on ` : ''}${arch}: ${count(registers, 'register')}`,
-    `${figure(sharedBytes)} B shared`,
-    spillStoreBytes > 0 ? `${figure(spillStoreBytes)} B spilled` : 'no spills',
+    isOneOfSeveral
+      ? t`${name.slice(0, 40)} on ${arch}: ${plural(registers, '# register', '# registers')}`
+      : t`${arch}: ${plural(registers, '# register', '# registers')}`,
+    t`${figure(sharedBytes)} B shared`,
+    spillStoreBytes > 0 ? t`${figure(spillStoreBytes)} B spilled` : t`no spills`,
     ...describeUse(kernel, launches),
-    ...(kernels.length > 1 ? [`${kernels.length - 1} more`] : []),
+    ...(kernels.length > 1 ? [t`${kernels.length - 1} more`] : []),
   ];
-  return { id: SHOW_OCCUPANCY, title: facts.join(' · '), tooltip: 'Show occupancy', arguments: [kernel] };
+  return { id: SHOW_OCCUPANCY, title: facts.join(' · '), tooltip: t`Show occupancy`, arguments: [kernel] };
 }
 
 /** Several instantiations go by their template's name. */
 function assemblyLensFor(kernels: KernelResources[]): monaco.languages.Command {
   const { file = '', name = '' } = kernels[0] ?? {};
   const kernel = kernels.every((other) => other.name === name) ? name : name.replace(/<.*/, '');
-  return { id: SHOW_ASSEMBLY, title: 'PTX and SASS', tooltip: 'Show PTX and SASS', arguments: [file, kernel] };
+  return { id: SHOW_ASSEMBLY, title: t`PTX and SASS`, tooltip: t`Show PTX and SASS`, arguments: [file, kernel] };
 }
 
 /** Decorations carry each lens along with its line until the next result. */

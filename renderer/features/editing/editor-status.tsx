@@ -1,4 +1,5 @@
 import { useCallback, useSyncExternalStore } from 'react';
+import { t } from '../../../protocol/i18n';
 import { getDocument, useDocumentState } from '../../editor/documents';
 import { useActiveEditor, useActiveFile } from '../../editor/editors';
 import { monaco } from '../../editor/monaco';
@@ -15,7 +16,7 @@ async function changeLanguage(model: monaco.editor.ITextModel): Promise<void> {
   const items = monaco.languages
     .getLanguages()
     .map((language) => ({ label: languageName(language), value: language.id }));
-  const id = await pickFrom('Highlight the file as', items);
+  const id = await pickFrom(t`Highlight the file as`, items);
   if (id) monaco.editor.setModelLanguage(model, id);
 }
 
@@ -41,7 +42,7 @@ export function EditorStatus() {
   const path = useActiveFile();
   const state = useDocumentState(path);
   const position = useEditorText(
-    (editor) => `Ln ${editor.getPosition()?.lineNumber ?? 1}, Col ${editor.getPosition()?.column ?? 1}`,
+    (editor) => t`Ln ${editor.getPosition()?.lineNumber ?? 1}, Col ${editor.getPosition()?.column ?? 1}`,
   );
   const lineEnd = useEditorText((editor) => (editor.getModel()?.getEOL() === '\r\n' ? 'CRLF' : 'LF'));
   const languageId = useEditorText((editor) => editor.getModel()?.getLanguageId());
@@ -49,20 +50,20 @@ export function EditorStatus() {
   if (!document || !state || !position) return null;
   return (
     <>
-      <StatusButton tooltip="Go to Line" onPress={() => runEditorAction('editor.action.gotoLine')}>
+      <StatusButton tooltip={t`Go to Line`} onPress={() => runEditorAction('editor.action.gotoLine')}>
         {position}
       </StatusButton>
-      <StatusButton tooltip="Reopen or Save with Encoding" onPress={() => attempt(() => changeEncoding(document))}>
+      <StatusButton tooltip={t`Reopen or Save with Encoding`} onPress={() => attempt(() => changeEncoding(document))}>
         {encodingLabel(state.format)}
       </StatusButton>
       <StatusButton
-        tooltip="Change Line Ends"
+        tooltip={t`Change Line Ends`}
         isDisabled={state.readOnly}
         onPress={() => attempt(() => changeLineEnds(document))}
       >
-        {state.format.mixedLineEnds ? 'Mixed' : lineEnd}
+        {state.format.mixedLineEnds ? t`Mixed` : lineEnd}
       </StatusButton>
-      <StatusButton tooltip="Change Language" onPress={() => attempt(() => changeLanguage(document.model))}>
+      <StatusButton tooltip={t`Change Language`} onPress={() => attempt(() => changeLanguage(document.model))}>
         {languageName(monaco.languages.getLanguages().find(({ id }) => id === languageId))}
       </StatusButton>
     </>

@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { getDocument, trackDocuments } from '../../editor/documents';
 import { activeGroup, activeTab, isSameTab, MAX_GROUPS, showTab, splitGroup } from '../../editor/editor-layout';
 import { changeEditors, getActiveFile, useEditors } from '../../editor/editors';
@@ -40,7 +41,7 @@ function stepTab(step: number): void {
 
 const focusGroupCommands = Array.from({ length: MAX_GROUPS }, (_, index): Command => ({
   id: `editor.focusGroup${index + 1}`,
-  title: `Focus Editor Group ${index + 1}`,
+  title: t`Focus Editor Group ${index + 1}`,
   shortcut: `Mod+${index + 1}`,
   enabled: () => index < useEditors.getState().groups.length,
   run: () =>
@@ -53,62 +54,62 @@ export const editingFeature: Feature = {
   commands: [
     {
       id: 'file.save',
-      title: 'Save',
+      title: t`Save`,
       shortcut: 'Mod+S',
       menu: { name: 'File', group: 2 },
       ...onDocument(saveIfNeeded),
     },
-    { id: 'file.saveAs', title: 'Save As…', menu: { name: 'File', group: 2 }, ...onDocument(saveDocumentAs) },
-    { id: 'file.saveAll', title: 'Save All', shortcut: 'Mod+Shift+S', menu: { name: 'File', group: 2 }, run: saveAll },
+    { id: 'file.saveAs', title: t`Save As…`, menu: { name: 'File', group: 2 }, ...onDocument(saveDocumentAs) },
+    { id: 'file.saveAll', title: t`Save All`, shortcut: 'Mod+Shift+S', menu: { name: 'File', group: 2 }, run: saveAll },
     {
       id: 'file.revert',
-      title: 'Revert File',
+      title: t`Revert File`,
       menu: { name: 'File', group: 3 },
       ...onDocument((document) => document.reload()),
     },
     {
       id: 'file.reopenWithEncoding',
-      title: 'Reopen with Encoding…',
+      title: t`Reopen with Encoding…`,
       menu: { name: 'File', group: 3 },
       ...onDocument(reopenWithEncoding),
     },
     {
       id: 'file.saveWithEncoding',
-      title: 'Save with Encoding…',
+      title: t`Save with Encoding…`,
       menu: { name: 'File', group: 3 },
       ...onDocument(saveWithEncoding),
     },
-    { id: 'file.changeLineEnds', title: 'Change Line Ends…', ...onDocument(changeLineEnds) },
+    { id: 'file.changeLineEnds', title: t`Change Line Ends…`, ...onDocument(changeLineEnds) },
     {
       id: 'editor.close',
-      title: 'Close Tab',
+      title: t`Close Tab`,
       shortcut: ['Mod+W', 'Ctrl+F4'],
       menu: { name: 'File', group: 8 },
       run: closeActiveTab,
     },
     {
       id: 'editor.closeAll',
-      title: 'Close All Tabs',
+      title: t`Close All Tabs`,
       menu: { name: 'File', group: 8 },
       run: () => closeTabs(() => true),
     },
     {
       id: 'editor.split',
-      title: 'Split Editor',
+      title: t`Split Editor`,
       shortcut: 'Mod+\\',
       menu: { name: 'View', group: 5 },
       run: () => changeEditors(splitGroup),
     },
     {
       id: 'editor.next',
-      title: 'Next Tab',
+      title: t`Next Tab`,
       shortcut: ['Ctrl+Tab', 'Ctrl+PageDown'],
       menu: { name: 'Go', group: 1 },
       run: () => stepTab(1),
     },
     {
       id: 'editor.previous',
-      title: 'Previous Tab',
+      title: t`Previous Tab`,
       shortcut: ['Ctrl+Shift+Tab', 'Ctrl+PageUp'],
       menu: { name: 'Go', group: 1 },
       run: () => stepTab(-1),

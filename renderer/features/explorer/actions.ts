@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { allDocuments, followRename } from '../../editor/documents';
 import { filterTabs } from '../../editor/editor-layout';
 import { fileOfTab, openFile, useEditors } from '../../editor/editors';
@@ -14,7 +15,7 @@ export const rootEntry = (): ExplorerEntry => ({ path: workspaceFolder(), isFold
 /** A name may hold slashes, to make folders on the way. */
 function pathFor(folder: string, name: string): string {
   if (name.split(/[\\/]/).some((part) => /^\.{0,2}$/.test(part))) {
-    throw new Error('Enter a name such as kernel.cu or src/kernel.cu.');
+    throw new Error(t`Enter a name such as kernel.cu or src/kernel.cu.`);
   }
   return joinPath(folder, name);
 }
@@ -25,9 +26,10 @@ export async function createEntry(
   near = useTree.getState().selected ?? rootEntry(),
 ): Promise<void> {
   const folder = near.isFolder ? near.path : parentPath(near.path);
+  const shown = displayPath(folder) || baseName(folder);
   const name = await askForName({
-    title: `New ${kind} in ${displayPath(folder) || baseName(folder)}`,
-    action: 'Create',
+    title: kind === 'file' ? t`New file in ${shown}` : t`New folder in ${shown}`,
+    action: t`Create`,
     submit: (typed) => request('files.create', { path: pathFor(folder, typed), kind }),
   });
   if (!name) return;
@@ -39,8 +41,8 @@ export async function createEntry(
 
 export async function renameEntry({ path, isFolder }: ExplorerEntry): Promise<void> {
   await askForName({
-    title: `Rename ${baseName(path)}`,
-    action: 'Rename',
+    title: t`Rename ${baseName(path)}`,
+    action: t`Rename`,
     initial: baseName(path),
     async submit(name) {
       const newPath = pathFor(parentPath(path), name);
@@ -56,11 +58,11 @@ export async function renameEntry({ path, isFolder }: ExplorerEntry): Promise<vo
 export async function deleteEntry({ path }: ExplorerEntry): Promise<void> {
   const hasEdits = allDocuments().some((document) => document.dirty && isWithin(path, document.path));
   const confirmed = await ask({
-    title: `Delete ${baseName(path)}?`,
+    title: t`Delete ${baseName(path)}?`,
     message: hasEdits
-      ? 'Unsaved edits will be lost. Only what was saved goes to the trash.'
-      : 'You can restore it from the trash.',
-    choices: { trash: 'Move to Trash' },
+      ? t`Unsaved edits will be lost. Only what was saved goes to the trash.`
+      : t`You can restore it from the trash.`,
+    choices: { trash: t`Move to Trash` },
     risky: hasEdits,
   });
   if (!confirmed) return;
@@ -69,9 +71,9 @@ export async function deleteEntry({ path }: ExplorerEntry): Promise<void> {
   } catch (error) {
     if (errorCode(error) !== 'no-trash') throw error;
     const insisted = await ask({
-      title: `Delete ${baseName(path)} permanently?`,
-      message: 'It could not be moved to the trash. Deleting it cannot be undone.',
-      choices: { delete: 'Delete Permanently' },
+      title: t`Delete ${baseName(path)} permanently?`,
+      message: t`It could not be moved to the trash. Deleting it cannot be undone.`,
+      choices: { delete: t`Delete Permanently` },
       risky: true,
     });
     if (!insisted) return;
@@ -84,17 +86,17 @@ export async function deleteEntry({ path }: ExplorerEntry): Promise<void> {
 
 export function menuFor(entry: ExplorerEntry, extra: ExplorerAction[]): MenuAction[][] {
   const changes = [
-    { title: 'Rename…', hint: 'F2', run: () => renameEntry(entry) },
-    { title: 'Delete', hint: 'Del', run: () => deleteEntry(entry) },
+    { title: t`Rename…`, hint: 'F2', run: () => renameEntry(entry) },
+    { title: t`Delete`, hint: 'Del', run: () => deleteEntry(entry) },
   ];
   return [
     [
-      { title: 'New File…', run: () => createEntry('file', entry) },
-      { title: 'New Folder…', run: () => createEntry('folder', entry) },
+      { title: t`New File…`, run: () => createEntry('file', entry) },
+      { title: t`New Folder…`, run: () => createEntry('folder', entry) },
     ],
     [
-      { title: 'Copy Path', run: () => navigator.clipboard.writeText(entry.path) },
-      { title: 'Show in File Manager', run: () => request('files.showInFileManager', { path: entry.path }) },
+      { title: t`Copy Path`, run: () => navigator.clipboard.writeText(entry.path) },
+      { title: t`Show in File Manager`, run: () => request('files.showInFileManager', { path: entry.path }) },
     ],
     entry.path === workspaceFolder() ? [] : changes,
     extra

@@ -1,4 +1,5 @@
 import { useMemo, type KeyboardEvent, type MouseEvent } from 'react';
+import { t } from '../../../protocol/i18n';
 import { openFile } from '../../editor/editors';
 import { parentPath } from '../../paths';
 import { useParts, type ExplorerEntry } from '../../shell/feature';
@@ -20,9 +21,9 @@ const select = (selected?: ExplorerEntry) => selected && useTree.setState({ sele
 export function ExplorerButtons() {
   return (
     <>
-      <IconButton icon="new-file" label="New File" onPress={() => attempt(() => createEntry('file'))} />
-      <IconButton icon="new-folder" label="New Folder" onPress={() => attempt(() => createEntry('folder'))} />
-      <IconButton icon="collapse-all" label="Collapse Folders" onPress={collapseAll} />
+      <IconButton icon="new-file" label={t`New File`} onPress={() => attempt(() => createEntry('file'))} />
+      <IconButton icon="new-folder" label={t`New Folder`} onPress={() => attempt(() => createEntry('folder'))} />
+      <IconButton icon="collapse-all" label={t`Collapse Folders`} onPress={collapseAll} />
     </>
   );
 }
@@ -36,16 +37,16 @@ export function Explorer() {
 
   if (problem) {
     return (
-      <EmptyState icon="warning" title="Cannot read this folder">
-        <p>{problem} Open another from the File menu.</p>
-        <Button onPress={refreshTree}>Try Again</Button>
+      <EmptyState icon="warning" title={t`Cannot read this folder`}>
+        <p>{t`${problem} Open another from the File menu.`}</p>
+        <Button onPress={refreshTree}>{t`Try Again`}</Button>
       </EmptyState>
     );
   }
   if (listings[workspaceFolder()] && rows.length === 0) {
     return (
-      <EmptyState icon="folder" title="This folder is empty">
-        <Button onPress={() => attempt(() => createEntry('file', rootEntry()))}>New File…</Button>
+      <EmptyState icon="folder" title={t`This folder is empty`}>
+        <Button onPress={() => attempt(() => createEntry('file', rootEntry()))}>{t`New File…`}</Button>
       </EmptyState>
     );
   }
@@ -89,7 +90,7 @@ export function Explorer() {
     <VirtualList
       id={EXPLORER_LIST_ID}
       role="tree"
-      aria-label="Files"
+      aria-label={t`Files`}
       tabIndex={0}
       rows={rows}
       selectedIndex={index}

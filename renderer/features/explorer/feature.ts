@@ -1,4 +1,5 @@
 import { flushSync } from 'react-dom';
+import { t } from '../../../protocol/i18n';
 import type { Feature } from '../../shell/feature';
 import { showSidebarTab } from '../../shell/layout';
 import { createEntry } from './actions';
@@ -12,28 +13,28 @@ function focusExplorer(): void {
 
 export const explorerFeature: Feature = {
   start: trackTree,
-  sidebarTabs: [{ id: 'explorer', title: 'Explorer', component: Explorer, actions: ExplorerButtons }],
+  sidebarTabs: [{ id: 'explorer', title: t`Explorer`, component: Explorer, actions: ExplorerButtons }],
   commands: [
     {
       id: 'explorer.newFile',
-      title: 'New File…',
+      title: t`New File…`,
       shortcut: 'Mod+N',
       menu: { name: 'File', group: 0 },
       run: () => createEntry('file'),
     },
     {
       id: 'explorer.newFolder',
-      title: 'New Folder…',
+      title: t`New Folder…`,
       menu: { name: 'File', group: 0 },
       run: () => createEntry('folder'),
     },
     {
       id: 'explorer.focus',
-      title: 'Show Explorer',
+      title: t`Show Explorer`,
       shortcut: 'Mod+Shift+E',
       menu: { name: 'View', group: 1 },
       run: focusExplorer,
     },
-    { id: 'explorer.refresh', title: 'Refresh Explorer', run: refreshTree },
+    { id: 'explorer.refresh', title: t`Refresh Explorer`, run: refreshTree },
   ],
 };

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { FolderListing } from '../../../protocol/files';
+import { t } from '../../../protocol/i18n';
 import { getActiveFile, useEditors } from '../../editor/editors';
 import { errorCode, errorMessage, onEvent, request } from '../../ipc';
 import { isWithin, joinPath, parentPath } from '../../paths';
@@ -50,7 +51,7 @@ export async function refreshFolder(path: string): Promise<void> {
   } catch (error) {
     if (isRoot) return useTree.setState({ listings: {}, problem: errorMessage(error) });
     setExpanded(path, false);
-    if (errorCode(error) !== 'not-found') notify('warning', `Cannot list ${path}. ${errorMessage(error)}`);
+    if (errorCode(error) !== 'not-found') notify('warning', t`Cannot list ${path}. ${errorMessage(error)}`);
   }
 }
 

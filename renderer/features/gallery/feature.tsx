@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { request } from '../../ipc';
 import type { Feature } from '../../shell/feature';
 import { prepareToLeave } from '../../shell/session';
@@ -14,7 +15,7 @@ export const galleryFeature: Feature = {
   commands: [
     {
       id: 'workspace.newProject',
-      title: 'New Project…',
+      title: t`New Project…`,
       shortcut: 'Mod+Shift+N',
       menu: { name: 'File', group: 0 },
       run: newProject,

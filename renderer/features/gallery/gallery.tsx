@@ -1,4 +1,5 @@
 import { Dialog, Heading, ListBox, ListBoxItem, Text } from 'react-aria-components';
+import { t } from '../../../protocol/i18n';
 import type { GalleryEntry, Thumbnail } from '../../../protocol/workspace';
 import { Button } from '../../ui/controls';
 import './gallery.css';
@@ -15,11 +16,11 @@ function Preview({ thumbnail }: { thumbnail: Thumbnail }) {
 export function Gallery({ entries, close }: { entries: GalleryEntry[]; close: (template?: string) => void }) {
   return (
     <Dialog className="popup dialog gallery">
-      <Heading slot="title">New project</Heading>
-      <p className="muted">Choose a sample to start from. Each runs with or without a GPU.</p>
+      <Heading slot="title">{t`New project`}</Heading>
+      <p className="muted">{t`Choose a sample to start from. Each runs with or without a GPU.`}</p>
       <ListBox
         className="gallery-grid"
-        aria-label="Samples"
+        aria-label={t`Samples`}
         layout="grid"
         autoFocus="first"
         onAction={(name) => close(String(name))}
@@ -35,7 +36,7 @@ export function Gallery({ entries, close }: { entries: GalleryEntry[]; close: (t
         ))}
       </ListBox>
       <div className="dialog-buttons">
-        <Button onPress={() => close()}>Cancel</Button>
+        <Button onPress={() => close()}>{t`Cancel`}</Button>
       </div>
     </Dialog>
   );

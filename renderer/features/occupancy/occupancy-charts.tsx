@@ -1,6 +1,7 @@
 import { useState, type PointerEvent } from 'react';
 import { MAX_REGISTERS_PER_THREAD, MAX_THREADS_PER_BLOCK, WARP_SIZE } from '../../../protocol/architectures';
 import type { Architecture } from '../../../protocol/architectures';
+import { t } from '../../../protocol/i18n';
 import { occupancyOf, percent, type Demand, type Limiter } from '../../../protocol/occupancy';
 import { figure } from '../../../protocol/words';
 import './occupancy.css';
@@ -16,6 +17,7 @@ interface ChartsProps {
 interface Axis {
   key: keyof Demand;
   title: string;
+  description: string;
   limiters: Limiter[];
   /** Occupancy changes only at multiples of this. */
   step: number;
@@ -26,14 +28,23 @@ export const AXES: Axis[] = [
   {
     key: 'threads',
     title: 'Threads',
+    description: t`Occupancy by threads`,
     limiters: ['warps', 'blocks'],
     step: WARP_SIZE,
     most: () => MAX_THREADS_PER_BLOCK,
   },
-  { key: 'registers', title: 'Registers', limiters: ['registers'], step: 8, most: () => MAX_REGISTERS_PER_THREAD },
+  {
+    key: 'registers',
+    title: 'Registers',
+    description: t`Occupancy by registers`,
+    limiters: ['registers'],
+    step: 8,
+    most: () => MAX_REGISTERS_PER_THREAD,
+  },
   {
     key: 'sharedBytes',
     title: 'Shared bytes',
+    description: t`Occupancy by shared bytes`,
     limiters: ['shared'],
     step: 256,
     most: (gpu) => gpu.maxSharedBytesPerBlock,

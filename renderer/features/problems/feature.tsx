@@ -1,4 +1,5 @@
 import { flushSync } from 'react-dom';
+import { t } from '../../../protocol/i18n';
 import type { Feature } from '../../shell/feature';
 import { showPanelTab } from '../../shell/layout';
 import { Badge } from '../../ui/controls';
@@ -20,11 +21,11 @@ export const problemsFeature: Feature = {
     trackMarkers();
     registerQuickFixes();
   },
-  panelTabs: [{ id: 'problems', title: 'Problems', component: ProblemList, badge: ProblemCount }],
+  panelTabs: [{ id: 'problems', title: t`Problems`, component: ProblemList, badge: ProblemCount }],
   commands: [
     {
       id: 'problems.focus',
-      title: 'Show Problems',
+      title: t`Show Problems`,
       shortcut: 'Mod+Shift+M',
       menu: { name: 'View', group: 2 },
       run() {
@@ -34,7 +35,7 @@ export const problemsFeature: Feature = {
     },
     {
       id: 'problems.next',
-      title: 'Next Problem',
+      title: t`Next Problem`,
       shortcut: 'F8',
       menu: { name: 'Go', group: 2 },
       enabled: hasProblems,
@@ -42,7 +43,7 @@ export const problemsFeature: Feature = {
     },
     {
       id: 'problems.previous',
-      title: 'Previous Problem',
+      title: t`Previous Problem`,
       shortcut: 'Shift+F8',
       menu: { name: 'Go', group: 2 },
       enabled: hasProblems,

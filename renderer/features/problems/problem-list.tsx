@@ -1,5 +1,6 @@
 import type { KeyboardEvent } from 'react';
 import type { Diagnostic } from '../../../protocol/diagnostic';
+import { t } from '../../../protocol/i18n';
 import { baseName } from '../../paths';
 import { displayPath } from '../../shell/workspace';
 import { showContextMenu } from '../../ui/context-menu';
@@ -22,8 +23,8 @@ export function ProblemList() {
   const { problems, selected } = useProblems();
   if (problems.length === 0) {
     return (
-      <EmptyState icon="pass" title="No problems">
-        <p>Errors and warnings are listed here as you type, and after a build.</p>
+      <EmptyState icon="pass" title={t`No problems`}>
+        <p>{t`Errors and warnings are listed here as you type, and after a build.`}</p>
       </EmptyState>
     );
   }
@@ -40,7 +41,7 @@ export function ProblemList() {
       <VirtualList
         id={PROBLEM_LIST_ID}
         role="listbox"
-        aria-label="Problems"
+        aria-label={t`Problems`}
         tabIndex={0}
         rows={problems}
         rowHeight={24}
@@ -54,8 +55,8 @@ export function ProblemList() {
           onContextMenu: (event) =>
             showContextMenu(event, [
               [
-                { title: 'Copy', run: () => navigator.clipboard.writeText(asText(problem)) },
-                { title: 'Copy All', run: () => navigator.clipboard.writeText(problems.map(asText).join('\n')) },
+                { title: t`Copy`, run: () => navigator.clipboard.writeText(asText(problem)) },
+                { title: t`Copy All`, run: () => navigator.clipboard.writeText(problems.map(asText).join('\n')) },
               ],
             ]),
           children: (
@@ -72,7 +73,7 @@ export function ProblemList() {
         })}
       />
       {detailed && (detailed.fix || detailed.quickFixes || detailed.message.length > 100) && (
-        <aside className="problem-details" aria-label="Details">
+        <aside className="problem-details" aria-label={t`Details`}>
           <p>{detailed.message}</p>
           {detailed.cause && <p className="muted">{detailed.cause}</p>}
           {detailed.fix && <p className="problem-fix">{detailed.fix}</p>}

@@ -1,4 +1,5 @@
 import type { Diagnostic, QuickFix } from '../../../protocol/diagnostic';
+import { t } from '../../../protocol/i18n';
 import { editDocuments } from '../../editor/edit-documents';
 import { monaco } from '../../editor/monaco';
 import { request } from '../../ipc';
@@ -21,7 +22,7 @@ export async function applyQuickFix(problem: Diagnostic, { title, changes }: Qui
   );
   const propertyChanges = changes.filter((change) => 'address' in change);
   for (const { address, edit } of propertyChanges) await request('properties.edit', { ...address, edit });
-  if (propertyChanges.length > 0) notify('info', `Saved in the project's properties: ${title}.`);
+  if (propertyChanges.length > 0) notify('info', t`Saved in the project's properties: ${title}.`);
   forgetProblem(problem);
 }
 

@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { getActiveFile, openFile, openFilePaths } from '../../editor/editors';
 import { request } from '../../ipc';
 import { baseName, joinPath, parentPath } from '../../paths';
@@ -25,13 +26,13 @@ export const quickOpenFeature: Feature = {
   commands: [
     {
       id: 'go.file',
-      title: 'Go to File…',
+      title: t`Go to File…`,
       shortcut: 'Mod+P',
       menu: { name: 'Go', group: 0 },
       async run() {
         const chosen = await pick({
-          placeholder: 'Type a file name, with :line if you like',
-          emptyText: 'No file matches. Files that .gitignore lists are only in the explorer.',
+          placeholder: t`Type a file name, with :line if you like`,
+          emptyText: t`No file matches. Files that .gitignore lists are only in the explorer.`,
           find: findFiles,
         });
         if (chosen) openFile(chosen.path, chosen.place);

@@ -1,4 +1,5 @@
 import { flushSync } from 'react-dom';
+import { t } from '../../../protocol/i18n';
 import { useActiveEditor } from '../../editor/editors';
 import type { Feature } from '../../shell/feature';
 import { showSidebarTab } from '../../shell/layout';
@@ -20,11 +21,11 @@ function findInFiles(): void {
 
 export const searchFeature: Feature = {
   start: collectMatches,
-  sidebarTabs: [{ id: 'search', title: 'Search', component: SearchView, actions: SearchButtons }],
+  sidebarTabs: [{ id: 'search', title: t`Search`, component: SearchView, actions: SearchButtons }],
   commands: [
     {
       id: 'search.focus',
-      title: 'Find in Files',
+      title: t`Find in Files`,
       shortcut: 'Mod+Shift+F',
       menu: { name: 'Edit', group: 3 },
       run: findInFiles,

@@ -1,4 +1,5 @@
 import { useMemo, useState, type KeyboardEvent } from 'react';
+import { t } from '../../../protocol/i18n';
 import type { SearchMatch } from '../../../protocol/search';
 import { openFile } from '../../editor/editors';
 import { baseName, parentPath } from '../../paths';
@@ -68,7 +69,7 @@ export function Results({ matches }: { matches: SearchMatch[] }) {
     <VirtualList
       id={RESULTS_LIST_ID}
       role="tree"
-      aria-label="Search results"
+      aria-label={t`Search results`}
       tabIndex={0}
       rows={rows}
       selectedIndex={selected}

@@ -1,5 +1,6 @@
 import type { KeyboardEvent } from 'react';
 import { ToggleButton } from 'react-aria-components';
+import { plural, t } from '../../../protocol/i18n';
 import { Icon, IconButton, WithTooltip } from '../../ui/controls';
 import { Results, RESULTS_LIST_ID } from './results';
 import './search.css';
@@ -8,25 +9,23 @@ import { changeQuery, runSearch, stopSearch, useSearch } from './store';
 export const SEARCH_INPUT_ID = 'search-input';
 
 const OPTIONS = [
-  ['matchCase', 'case-sensitive', 'Match Case'],
-  ['wholeWord', 'whole-word', 'Match Whole Word'],
-  ['regex', 'regex', 'Use Regular Expression'],
+  ['matchCase', 'case-sensitive', t`Match Case`],
+  ['wholeWord', 'whole-word', t`Match Whole Word`],
+  ['regex', 'regex', t`Use Regular Expression`],
 ] as const;
-
-const counted = (count: number, noun: string) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 function Summary() {
   const { matches, status, problem } = useSearch();
-  const found = `${counted(matches.length, 'result')} in ${counted(new Set(matches.map(({ path }) => path)).size, 'file')}`;
+  const found = t`${plural(matches.length, '# result', '# results')} in ${plural(new Set(matches.map(({ path }) => path)).size, '# file', '# files')}`;
   const text = {
-    idle: 'Type to search the saved files in this folder.',
-    searching: 'Searching…',
-    stopped: `Stopped at ${found}.`,
-    capped: `The first ${found}. Type more to narrow the search.`,
+    idle: t`Type to search the saved files in this folder.`,
+    searching: t`Searching…`,
+    stopped: t`Stopped at ${found}.`,
+    capped: t`The first ${found}. Type more to narrow the search.`,
     done:
       matches.length > 0
         ? found
-        : 'No results. Unsaved edits, files over 16 MiB and files that .gitignore lists are not searched.',
+        : t`No results. Unsaved edits, files over 16 MiB and files that .gitignore lists are not searched.`,
   }[status];
   return (
     <p role="status" className={`search-summary ${problem ? 'error-text' : 'muted'}`}>
@@ -37,8 +36,8 @@ function Summary() {
 
 export function SearchButtons() {
   const searching = useSearch(({ status }) => status === 'searching');
-  if (searching) return <IconButton icon="search-stop" label="Stop Search" onPress={() => stopSearch()} />;
-  return <IconButton icon="refresh" label="Search Again" onPress={() => void runSearch()} />;
+  if (searching) return <IconButton icon="search-stop" label={t`Stop Search`} onPress={() => stopSearch()} />;
+  return <IconButton icon="refresh" label={t`Search Again`} onPress={() => void runSearch()} />;
 }
 
 export function SearchView() {
@@ -55,8 +54,8 @@ export function SearchView() {
         <input
           id={SEARCH_INPUT_ID}
           className="text-input"
-          aria-label="Search in folder"
-          placeholder="Search"
+          aria-label={t`Search in folder`}
+          placeholder={t`Search`}
           maxLength={2000}
           value={query.text}
           onChange={(event) => changeQuery({ text: event.target.value })}

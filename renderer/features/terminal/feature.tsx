@@ -1,5 +1,6 @@
 import { flushSync } from 'react-dom';
 import { create } from 'zustand';
+import { t } from '../../../protocol/i18n';
 import { focusEditor } from '../../editor/editors';
 import { request } from '../../ipc';
 import type { Feature } from '../../shell/feature';
@@ -11,14 +12,15 @@ import { focusTerminal, TerminalView } from './terminal-view';
 
 const useShell = create(() => ({ isRunning: false }));
 
-async function openShell(): Promise<void> {
+async function openShell(takesFocus = true): Promise<void> {
   if (!(await ensureTrusted())) return;
   const { isRunning } = useShell.getState();
   flushSync(() => {
     useShell.setState({ isRunning: true });
     showPanelTab('terminal');
   });
-  focusTerminal('shell');
+  // The arrow keys may only be passing through the panel's tabs.
+  if (takesFocus) focusTerminal('shell');
   if (!isRunning) await request('terminal.runShell').finally(() => useShell.setState({ isRunning: false }));
 }
 
@@ -28,8 +30,8 @@ function ShellPane() {
     <>
       <TerminalView name="shell" />
       {!isRunning && (
-        <EmptyState icon="terminal" title="A shell in this folder, with the CUDA toolkit on its path">
-          <Button onPress={() => attempt(openShell)}>Start Shell</Button>
+        <EmptyState icon="terminal" title={t`A shell in this folder, with the CUDA toolkit on its path`}>
+          <Button onPress={() => attempt(openShell)}>{t`Start Shell`}</Button>
         </EmptyState>
       )}
     </>
@@ -37,18 +39,18 @@ function ShellPane() {
 }
 
 export const terminalFeature: Feature = {
-  panelTabs: [{ id: 'terminal', title: 'Terminal', component: ShellPane }],
+  panelTabs: [{ id: 'terminal', title: t`Terminal`, component: ShellPane }],
   start() {
     useLayout.subscribe(({ panelTab }, before) => {
       const isOpened = panelTab === 'terminal' && before.panelTab !== panelTab;
       if (isOpened && useWorkspace.getState().trusted && !useShell.getState().isRunning)
-        setTimeout(() => attempt(openShell));
+        setTimeout(() => attempt(() => openShell(!document.activeElement?.matches('[role=tab][data-focus-visible]'))));
     });
   },
   commands: [
     {
       id: 'terminal.toggle',
-      title: 'Terminal',
+      title: t`Terminal`,
       shortcut: 'Ctrl+`',
       menu: { name: 'View', group: 2 },
       run: () => (document.activeElement?.closest('[data-terminal=shell]') ? focusEditor() : openShell()),

@@ -2,6 +2,7 @@ import { FitAddon } from '@xterm/addon-fit';
 import { Terminal, type ITheme } from '@xterm/xterm';
 import '@xterm/xterm/css/xterm.css';
 import { useEffect, useRef } from 'react';
+import { t } from '../../../protocol/i18n';
 import type { TerminalName } from '../../../protocol/terminal';
 import { openFile } from '../../editor/editors';
 import { onEvent, request } from '../../ipc';
@@ -25,6 +26,8 @@ const COLORS = {
 
 const currentTheme = (): ITheme =>
   Object.fromEntries(Object.entries(COLORS).map(([name, token]) => [name, themeToken(token)]));
+
+Terminal.strings.promptLabel = t`Terminal input. F6 moves to the next pane.`;
 
 const terminals = new Map<TerminalName, Terminal>();
 
@@ -68,7 +71,9 @@ function createTerminal(name: TerminalName): Terminal {
   terminal.attachCustomKeyEventHandler((event) => {
     const isCopy = event.ctrlKey && event.code === 'KeyC' && (event.shiftKey || terminal.hasSelection());
     if (isCopy && event.type === 'keydown') void copy(terminal).then(() => terminal.clearSelection());
-    return !isCopy && !(event.ctrlKey && event.code === 'KeyV');
+    // Shift+F10 opens the menu, and a build has no use for Tab.
+    const isForPage = (event.shiftKey && event.key === 'F10') || (name === 'build' && event.key === 'Tab');
+    return !isCopy && !isForPage && !(event.ctrlKey && event.code === 'KeyV');
   });
   return terminal;
 }
@@ -114,11 +119,11 @@ export function TerminalView({ name }: { name: TerminalName }) {
         if (!terminal) return;
         showContextMenu(event, [
           [
-            { title: 'Copy', run: () => copy(terminal) },
-            { title: 'Paste', run: () => paste(terminal) },
-            { title: 'Select All', run: () => terminal.selectAll() },
+            { title: t`Copy`, run: () => copy(terminal) },
+            { title: t`Paste`, run: () => paste(terminal) },
+            { title: t`Select All`, run: () => terminal.selectAll() },
           ],
-          [{ title: 'Clear', run: () => terminal.clear() }],
+          [{ title: t`Clear`, run: () => terminal.clear() }],
         ]);
       }}
     />

@@ -1,25 +1,28 @@
+import { t } from '../../../protocol/i18n';
 import { request } from '../../ipc';
 import type { Command, Feature } from '../../shell/feature';
 import { toggleDock } from '../../shell/layout';
+import { focusNextPane } from '../../shell/panes';
 import { useWorkspace } from '../../shell/workspace';
 import { notify } from '../../ui/notifications';
+import { chooseDisplayLanguage } from './display-language';
 
 const THEMES = [
-  ['light', 'Light Theme'],
-  ['dark', 'Dark Theme'],
-  ['system', 'System Theme'],
+  ['light', t`Light Theme`],
+  ['dark', t`Dark Theme`],
+  ['system', t`System Theme`],
 ] as const;
 
 const ZOOMS = [
-  ['in', 'Zoom In', ['Mod+=', 'Mod+Shift+=']],
-  ['out', 'Zoom Out', ['Mod+-']],
-  ['reset', 'Reset Zoom', ['Mod+0']],
+  ['in', t`Zoom In`, ['Mod+=', 'Mod+Shift+=']],
+  ['out', t`Zoom Out`, ['Mod+-']],
+  ['reset', t`Reset Zoom`, ['Mod+0']],
 ] as const;
 
 const DOCKS = [
-  ['sidebar', 'Toggle Sidebar', 'Mod+B'],
-  ['panel', 'Toggle Panel', 'Mod+J'],
-  ['sidePane', 'Toggle Side Pane', 'Mod+Alt+B'],
+  ['sidebar', t`Toggle Sidebar`, 'Mod+B'],
+  ['panel', t`Toggle Panel`, 'Mod+J'],
+  ['sidePane', t`Toggle Side Pane`, 'Mod+Alt+B'],
 ] as const;
 
 export const viewFeature: Feature = {
@@ -31,12 +34,27 @@ export const viewFeature: Feature = {
       menu: { name: 'View', group: 6 },
       run: () => toggleDock(name),
     })),
+    {
+      id: 'view.nextPane',
+      title: t`Focus Next Pane`,
+      shortcut: 'F6',
+      menu: { name: 'Go', group: 9 },
+      run: () => focusNextPane(1),
+    },
+    {
+      id: 'view.previousPane',
+      title: t`Focus Previous Pane`,
+      shortcut: 'Shift+F6',
+      menu: { name: 'Go', group: 9 },
+      run: () => focusNextPane(-1),
+    },
     ...THEMES.map(([theme, title]): Command => ({
       id: `view.theme.${theme}`,
       title,
       menu: { name: 'View', group: 7 },
       run: () => request('window.setTheme', theme),
     })),
+    { id: 'view.language', title: t`Display Language…`, menu: { name: 'View', group: 7 }, run: chooseDisplayLanguage },
     ...ZOOMS.map(([direction, title, shortcuts]): Command => ({
       id: `view.zoom.${direction}`,
       title,
@@ -46,9 +64,9 @@ export const viewFeature: Feature = {
     })),
     {
       id: 'help.about',
-      title: 'About Warpbench',
+      title: t`About Warpbench`,
       menu: { name: 'Help', group: 9 },
-      run: () => notify('info', `Warpbench ${useWorkspace.getState().version}, a workbench for CUDA.`),
+      run: () => notify('info', t`Warpbench ${useWorkspace.getState().version}, a workbench for CUDA.`),
     },
   ],
 };

@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { getActiveFile, openFile, useEditors } from '../../editor/editors';
 import { onEvent, request } from '../../ipc';
 import { baseName } from '../../paths';
@@ -10,9 +11,9 @@ import { revokeTrust, TrustBanner, TrustStatus } from './trust';
 
 async function openRecent(): Promise<void> {
   const folders = await request('workspace.recent');
-  if (folders.length === 0) return notify('info', 'There are no other recent projects. Use File > Open Folder.');
+  if (folders.length === 0) return notify('info', t`There are no other recent projects. Use File > Open Folder.`);
   const items = folders.map((folder) => ({ label: baseName(folder), detail: folder, value: folder }));
-  const folder = await pickFrom('Open a recent project', items);
+  const folder = await pickFrom(t`Open a recent project`, items);
   if (folder && (await prepareToLeave())) await request('workspace.openRecent', { folder });
 }
 
@@ -33,40 +34,40 @@ export const workspaceFeature: Feature = {
   commands: [
     {
       id: 'workspace.openFile',
-      title: 'Open File…',
+      title: t`Open File…`,
       shortcut: 'Mod+O',
       menu: { name: 'File', group: 1 },
       run: async () => (await request('files.chooseToOpen')).forEach((path) => openFile(path)),
     },
     {
       id: 'workspace.openFolder',
-      title: 'Open Folder…',
+      title: t`Open Folder…`,
       shortcut: 'Mod+Shift+O',
       menu: { name: 'File', group: 1 },
       run: async () => (await prepareToLeave()) && request('workspace.chooseFolder'),
     },
     {
       id: 'workspace.openRecent',
-      title: 'Open Recent…',
+      title: t`Open Recent…`,
       shortcut: 'Mod+R',
       menu: { name: 'File', group: 1 },
       run: openRecent,
     },
     {
       id: 'workspace.trust',
-      title: 'Trust Folder…',
+      title: t`Trust Folder…`,
       enabled: () => !useWorkspace.getState().trusted,
       run: ensureTrusted,
     },
     {
       id: 'workspace.restrict',
-      title: 'Restrict Folder…',
+      title: t`Restrict Folder…`,
       enabled: () => useWorkspace.getState().trusted,
       run: revokeTrust,
     },
     {
       id: 'window.quit',
-      title: 'Quit',
+      title: t`Quit`,
       shortcut: 'Mod+Q',
       menu: { name: 'File', group: 9 },
       run: () => request('window.quit'),

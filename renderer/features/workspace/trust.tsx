@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { t } from '../../../protocol/i18n';
 import { ensureTrusted, setTrust, useWorkspace } from '../../shell/workspace';
 import { Banner, Button, IconButton, StatusButton } from '../../ui/controls';
 import { ask } from '../../ui/dialogs';
@@ -6,9 +7,9 @@ import { attempt } from '../../ui/notifications';
 
 export async function revokeTrust(): Promise<void> {
   const answer = await ask({
-    title: 'Stop trusting this folder?',
-    message: 'You can still read and edit it, but nothing will be built or run here.',
-    choices: { revoke: 'Restrict Folder' },
+    title: t`Stop trusting this folder?`,
+    message: t`You can still read and edit it, but nothing will be built or run here.`,
+    choices: { revoke: t`Restrict Folder` },
   });
   if (answer) await setTrust(false);
 }
@@ -18,9 +19,9 @@ export function TrustBanner() {
   const [dismissed, setDismissed] = useState(false);
   if (trusted || dismissed) return null;
   return (
-    <Banner icon="shield" text="You can read and edit this folder. To build and run its code, trust it.">
-      <Button onPress={() => attempt(() => setTrust(true))}>Trust Folder</Button>
-      <IconButton icon="close" label="Hide This Message" onPress={() => setDismissed(true)} />
+    <Banner icon="shield" text={t`You can read and edit this folder. To build and run its code, trust it.`}>
+      <Button onPress={() => attempt(() => setTrust(true))}>{t`Trust Folder`}</Button>
+      <IconButton icon="close" label={t`Hide This Message`} onPress={() => setDismissed(true)} />
     </Banner>
   );
 }
@@ -30,10 +31,10 @@ export function TrustStatus() {
   return (
     <StatusButton
       icon={trusted ? 'workspace-trusted' : 'workspace-untrusted'}
-      tooltip={trusted ? 'Code in this folder may be built and run' : 'Nothing is built or run in this folder'}
+      tooltip={trusted ? t`Code in this folder may be built and run` : t`Nothing is built or run in this folder`}
       onPress={() => attempt(trusted ? revokeTrust : ensureTrusted)}
     >
-      {trusted ? 'Trusted' : 'Restricted'}
+      {trusted ? t`Trusted` : t`Restricted`}
     </StatusButton>
   );
 }

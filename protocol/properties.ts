@@ -192,6 +192,13 @@ const CUDA = {
     scope: 'file',
     default: true,
   }),
+  'cuda.reportFailedLaunches': toggle({
+    page: 'CUDA',
+    label: 'Report Failed Launches',
+    help: 'Links a check into what is built for a GPU, which prints a failed launch that the program never asked about. Turn it off for a program or library that you ship.',
+    scope: 'target',
+    default: true,
+  }),
   'cuda.extraFlags': list('text', {
     page: 'CUDA',
     label: 'Additional nvcc Options',

@@ -56,6 +56,12 @@ test.skipIf(!hasNvcc).for(['sharedLibrary', 'staticLibrary'])(
   },
 );
 
+test.skipIf(!hasNvcc)('the guard can be left out', async () => {
+  const project = new TestProject({ 'main.cu': SOURCE, 'warpbench.json': { cuda: { reportFailedLaunches: false } } });
+  const { output } = await project.build({ device: 'gpu' });
+  expect(await run(output, [])).toMatchObject({ status: 0, stderr: '' });
+});
+
 test.skipIf(!hasNvcc)('the guard adds no export to a library', async () => {
   const project = new TestProject({
     'launch.cu': SOURCE.replace('int main(', 'extern "C" __attribute__((visibility("default"))) void launch('),

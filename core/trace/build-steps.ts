@@ -70,7 +70,7 @@ export function launchGuard(context: PlanContext, toolkit: Toolkit): Pick<Device
   const { settings, units, toolchain, watcher } = context;
   if (toolchain.platform !== 'linux' || settings.kind === 'staticLibrary') return { steps: [], args: [] };
   const mayLaunch = units.some(({ language }) => language === 'cuda') || settings.references.length > 0;
-  const guards = mayLaunch && settings['cuda.runtime'] !== 'none';
+  const guards = mayLaunch && settings['cuda.reportFailedLaunches'] && settings['cuda.runtime'] !== 'none';
   const after = watcher === 'trace' ? [tracerLibrary(context, toolkit)] : [];
   if (!guards && after.length === 0) return { steps: [], args: [] };
   const flags = [

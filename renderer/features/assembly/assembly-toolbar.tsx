@@ -1,4 +1,5 @@
 import type { Assembly, Baseline } from '../../../protocol/assembly';
+import { t } from '../../../protocol/i18n';
 import { useProject, useSelection } from '../../shell/selection';
 import { IconButton } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
@@ -26,12 +27,12 @@ export function AssemblyToolbar({ file, choice, assembly }: AssemblyToolbarProps
   const { configurations } = useProject();
   const current = useSelection((selection) => selection.configuration);
   const baselines: { label: string; baseline?: Baseline }[] = [
-    { label: 'No diff' },
-    { label: 'Diff with last build', baseline: { snapshot: 'built' } },
-    { label: 'Diff with pinned', baseline: { snapshot: 'pinned' } },
+    { label: t`No diff` },
+    { label: t`Diff with last build`, baseline: { snapshot: 'built' } },
+    { label: t`Diff with pinned`, baseline: { snapshot: 'pinned' } },
     ...configurations
       .filter((configuration) => configuration !== current || keyOf({ configuration }) === keyOf(choice.baseline))
-      .map((configuration) => ({ label: `Diff with ${configuration}`, baseline: { configuration } })),
+      .map((configuration) => ({ label: t`Diff with ${configuration}`, baseline: { configuration } })),
   ];
   const kernels = new Set([
     ...(assembly?.kernels.slice(0, MAX_KERNELS) ?? []),
@@ -39,33 +40,38 @@ export function AssemblyToolbar({ file, choice, assembly }: AssemblyToolbarProps
   ]);
   return (
     <div className="assembly-toolbar">
-      <Select label="Format" value={choice.format} options={FORMATS} onChange={(format) => choose(file, { format })} />
+      <Select
+        label={t`Format`}
+        value={choice.format}
+        options={FORMATS}
+        onChange={(format) => choose(file, { format })}
+      />
       {assembly && (
         <>
           <Select
-            label="Assembly architecture"
+            label={t`Assembly architecture`}
             value={choice.arch ?? assembly.arch}
             options={assembly.architectures.map((value) => ({ value }))}
             onChange={(arch) => choose(file, { arch })}
           />
           <Select
-            label="Assembly kernel"
+            label={t`Assembly kernel`}
             value={assembly.kernel ?? ALL}
             options={[
-              { value: ALL, label: 'All kernels' },
+              { value: ALL, label: t`All kernels` },
               ...[...kernels].map((value) => ({ value, label: shorten(value) })),
             ]}
             onChange={(kernel) => choose(file, { kernel: kernel === ALL ? undefined : kernel })}
           />
           <Select
-            label="Compare"
+            label={t`Compare`}
             value={keyOf(choice.baseline)}
             options={baselines.map(({ label, baseline }) => ({ value: keyOf(baseline), label }))}
             onChange={(key) =>
               choose(file, { baseline: baselines.find(({ baseline }) => keyOf(baseline) === key)?.baseline })
             }
           />
-          <IconButton icon="pin" label="Pin This Text to Compare With" onPress={() => attempt(() => pin(file))} />
+          <IconButton icon="pin" label={t`Pin This Text to Compare With`} onPress={() => attempt(() => pin(file))} />
         </>
       )}
     </div>

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { Assembly, SourceLine } from '../../../protocol/assembly';
-import { count, figure } from '../../../protocol/words';
+import { plural, t } from '../../../protocol/i18n';
+import { figure } from '../../../protocol/words';
 import { baseName } from '../../paths';
 import { ensureTrusted, useWorkspace } from '../../shell/workspace';
 import { Banner, Button, EmptyState } from '../../ui/controls';
@@ -12,11 +13,11 @@ import { useChoice } from './store';
 import { useAssembly } from './use-assembly';
 
 function describeSize({ listing: { instructions }, comparison }: Assembly): string {
-  const size = count(instructions, 'instruction');
+  const size = t`${plural(instructions, '# instruction', '# instructions')}`;
   if (!comparison) return size;
   const { added, removed } = comparison;
-  if (added + removed === 0) return `${size} · no differences`;
-  return `${size}, against ${figure(comparison.instructions)} · lines +${figure(added)} −${figure(removed)}`;
+  if (added + removed === 0) return t`${size} · no differences`;
+  return t`${size}, against ${figure(comparison.instructions)} · lines +${figure(added)} −${figure(removed)}`;
 }
 
 function TrustedView({ file }: { file: string }) {
@@ -25,7 +26,7 @@ function TrustedView({ file }: { file: string }) {
   const [origin, setOrigin] = useState<SourceLine[]>([]);
   // Half-typed text is no reason to take the listing away, but PTX cannot stand in for SASS.
   const shown = failure && assembly?.format !== choice.format ? undefined : assembly;
-  const warning = failure ? `Out of date. ${failure.message}` : shown?.comparisonFailure;
+  const warning = failure ? t`Out of date. ${failure.message}` : shown?.comparisonFailure;
   const places = origin.map((place) => `${baseName(place.file)}:${place.line}`);
   return (
     <div className="assembly" data-stale={failure ? true : undefined}>
@@ -36,16 +37,20 @@ function TrustedView({ file }: { file: string }) {
           {warning && <Banner icon="warning" text={warning} />}
           <div className="assembly-status">
             <span>{describeSize(shown)}</span>
-            <span className="truncate">{isReading ? 'Updating…' : places.join(', inlined at ')}</span>
+            <span className="truncate">
+              {isReading
+                ? t`Updating…`
+                : places.reduce((inner, outer) => (inner ? t`${inner}, inlined at ${outer}` : outer), '')}
+            </span>
           </div>
         </>
       ) : failure ? (
-        <EmptyState icon="warning" title={`No ${choice.format.toUpperCase()} to show`}>
+        <EmptyState icon="warning" title={t`No ${choice.format.toUpperCase()} to show`}>
           <p>{failure.message}</p>
-          <p>{failure.code === 'not-compiled' ? 'It appears here as soon as the text compiles.' : failure.fix}</p>
+          <p>{failure.code === 'not-compiled' ? t`It appears here as soon as the text compiles.` : failure.fix}</p>
         </EmptyState>
       ) : (
-        <EmptyState icon="sync" title="Compiling">
+        <EmptyState icon="sync" title={t`Compiling`}>
           <p>{baseName(file)}</p>
         </EmptyState>
       )}
@@ -57,9 +62,9 @@ export function AssemblyView({ argument }: { argument: string }) {
   const trusted = useWorkspace((workspace) => workspace.trusted);
   if (trusted) return <TrustedView file={argument} />;
   return (
-    <EmptyState icon="shield" title="This folder is not trusted">
-      <p>PTX and SASS come from the compiler, which runs only in a folder that you trust.</p>
-      <Button onPress={() => attempt(ensureTrusted)}>Trust…</Button>
+    <EmptyState icon="shield" title={t`This folder is not trusted`}>
+      <p>{t`PTX and SASS come from the compiler, which runs only in a folder that you trust.`}</p>
+      <Button onPress={() => attempt(ensureTrusted)}>{t`Trust…`}</Button>
     </EmptyState>
   );
 }

@@ -1,4 +1,5 @@
 import { isHeaderFile, isSourceFile } from '../../../protocol/file-kinds';
+import { t } from '../../../protocol/i18n';
 import { getActiveFile } from '../../editor/editors';
 import { baseName } from '../../paths';
 import type { Feature } from '../../shell/feature';
@@ -21,14 +22,14 @@ export const assemblyFeature: Feature = {
     {
       kind: ASSEMBLY_TAB,
       icon: 'file-binary',
-      title: (file) => `Assembly: ${baseName(file)}`,
+      title: (file) => t`Assembly: ${baseName(file)}`,
       component: AssemblyView,
     },
   ],
   commands: [
     {
       id: 'assembly.show',
-      title: 'Show PTX and SASS',
+      title: t`Show PTX and SASS`,
       shortcut: 'Mod+Shift+X',
       menu: { name: 'View', group: 2 },
       enabled: () => activeSource() !== undefined,

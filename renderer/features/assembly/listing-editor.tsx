@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef } from 'react';
 import type { Assembly, SourceLine } from '../../../protocol/assembly';
+import { t } from '../../../protocol/i18n';
 import { EDITOR_OPTIONS } from '../../editor/code-editor';
 import { monaco } from '../../editor/monaco';
 import { themeToken } from '../../shell/theme';
@@ -8,8 +9,8 @@ import { SourceLink } from './source-link';
 const OPTIONS = {
   ...EDITOR_OPTIONS,
   readOnly: true,
-  readOnlyMessage: { value: 'This is what the compiler made. Press Enter to go to its source.' },
-  ariaLabel: 'Assembly',
+  readOnlyMessage: { value: t`This is what the compiler made. Press Enter to go to its source.` },
+  ariaLabel: t`Assembly`,
   folding: false,
   guides: { indentation: false },
   scrollBeyondLastLine: false,

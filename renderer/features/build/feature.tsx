@@ -1,8 +1,10 @@
+import { t } from '../../../protocol/i18n';
 import { request } from '../../ipc';
 import type { Feature } from '../../shell/feature';
 import { trackSelection, useProject, useSelection } from '../../shell/selection';
 import { Badge, EmptyState } from '../../ui/controls';
 import { pickFrom } from '../../ui/quick-pick';
+import { rich } from '../../ui/rich';
 import { deviceOptions, useHosts } from '../remote/devices';
 import { TerminalView } from '../terminal/terminal-view';
 import { KernelTable, useKernels } from './kernel-table';
@@ -15,10 +17,8 @@ function BuildPane() {
     <>
       <TerminalView name="build" />
       {!hasBuilt && (
-        <EmptyState icon="tools" title="Nothing has been built yet">
-          <p>
-            Press <kbd>F5</kbd> to build and run.
-          </p>
+        <EmptyState icon="tools" title={t`Nothing has been built yet`}>
+          <p>{rich`Press ${<kbd>F5</kbd>} to build and run.`}</p>
         </EmptyState>
       )}
     </>
@@ -31,10 +31,8 @@ function ProgramPane() {
     <>
       <TerminalView name="program" />
       {!hasRun && (
-        <EmptyState icon="output" title="Your program prints and reads here">
-          <p>
-            Press <kbd>F5</kbd> to run it.
-          </p>
+        <EmptyState icon="output" title={t`Your program prints and reads here`}>
+          <p>{rich`Press ${<kbd>F5</kbd>} to run it.`}</p>
         </EmptyState>
       )}
     </>
@@ -48,13 +46,13 @@ function KernelCount() {
 
 async function chooseConfiguration(): Promise<void> {
   const items = useProject.getState().configurations.map((name) => ({ label: name, value: name }));
-  const configuration = await pickFrom('Build in the configuration', items);
+  const configuration = await pickFrom(t`Build in the configuration`, items);
   if (configuration) useSelection.setState({ configuration });
 }
 
 async function chooseDevice(): Promise<void> {
   const device = await pickFrom(
-    'Build and run on',
+    t`Build and run on`,
     deviceOptions(useHosts.getState().hosts, useSelection.getState().device).map(({ value, label = value }) => ({
       label,
       value,
@@ -71,41 +69,41 @@ export const buildFeature: Feature = {
   toolbarItems: [BuildToolbar],
   statusItems: [{ side: 'left', component: BuildStatus }],
   panelTabs: [
-    { id: 'build', title: 'Build', component: BuildPane },
-    { id: 'program', title: 'Output', component: ProgramPane },
-    { id: 'kernels', title: 'Kernels', component: KernelTable, badge: KernelCount },
+    { id: 'build', title: t`Build`, component: BuildPane },
+    { id: 'program', title: t`Output`, component: ProgramPane },
+    { id: 'kernels', title: t`Kernels`, component: KernelTable, badge: KernelCount },
   ],
   commands: [
     {
       id: 'build.build',
-      title: 'Build',
+      title: t`Build`,
       shortcut: ['Mod+Shift+B', 'F7'],
       menu: { name: 'Build', group: 0 },
       run: startBuild,
     },
     {
       id: 'build.rebuild',
-      title: 'Rebuild All',
+      title: t`Rebuild All`,
       menu: { name: 'Build', group: 0 },
       run: () => startBuild({ rebuild: true }),
     },
     {
       id: 'build.configuration',
-      title: 'Choose Configuration…',
+      title: t`Choose Configuration…`,
       menu: { name: 'Build', group: 1 },
       run: chooseConfiguration,
     },
-    { id: 'build.device', title: 'Choose Device…', menu: { name: 'Build', group: 1 }, run: chooseDevice },
+    { id: 'build.device', title: t`Choose Device…`, menu: { name: 'Build', group: 1 }, run: chooseDevice },
     {
       id: 'run.start',
-      title: 'Build and Run',
+      title: t`Build and Run`,
       shortcut: ['F5', 'Ctrl+F5'],
       menu: { name: 'Run', group: 0 },
       run: () => startBuild({ run: true }),
     },
     {
       id: 'run.stop',
-      title: 'Stop',
+      title: t`Stop`,
       shortcut: 'Shift+F5',
       menu: { name: 'Run', group: 0 },
       enabled: () => isBusy(useBuild.getState()),

@@ -1,5 +1,6 @@
 import { Cell, Column, Row, Table, TableBody, TableHeader } from 'react-aria-components';
 import type { KernelResources } from '../../../protocol/build';
+import { t } from '../../../protocol/i18n';
 import { figure } from '../../../protocol/words';
 import { openFile } from '../../editor/editors';
 import { displayPath } from '../../shell/workspace';
@@ -10,11 +11,11 @@ import { useBuild } from './store';
 const MAX_ROWS = 100;
 
 const FIGURES: [title: string, read: (kernel: KernelResources) => number, isBad?: boolean][] = [
-  ['Registers', (kernel) => kernel.registers],
-  ['Shared bytes', (kernel) => kernel.sharedBytes],
-  ['Stack bytes', (kernel) => kernel.stackBytes],
-  ['Spill stores', (kernel) => kernel.spillStoreBytes, true],
-  ['Spill loads', (kernel) => kernel.spillLoadBytes, true],
+  [t`Registers`, (kernel) => kernel.registers],
+  [t`Shared bytes`, (kernel) => kernel.sharedBytes],
+  [t`Stack bytes`, (kernel) => kernel.stackBytes],
+  [t`Spill stores`, (kernel) => kernel.spillStoreBytes, true],
+  [t`Spill loads`, (kernel) => kernel.spillLoadBytes, true],
 ];
 
 /** Those of the last build, brought up to date for the files that are open. */
@@ -28,26 +29,23 @@ export function KernelTable() {
   const kernels = useKernels();
   if (kernels.length === 0) {
     return (
-      <EmptyState icon="chip" title="No kernel has been compiled for a GPU">
-        <p>
-          Open a .cu file in a trusted folder to see registers, shared memory and spills. That needs the CUDA toolkit,
-          but no GPU.
-        </p>
+      <EmptyState icon="chip" title={t`No kernel has been compiled for a GPU`}>
+        <p>{t`Open a .cu file in a trusted folder to see registers, shared memory and spills. That needs the CUDA toolkit, but no GPU.`}</p>
       </EmptyState>
     );
   }
   return (
     <div className="kernel-table">
-      <Table aria-label="Kernels">
+      <Table aria-label={t`Kernels`}>
         <TableHeader>
-          <Column isRowHeader>Kernel</Column>
-          <Column>Architecture</Column>
+          <Column isRowHeader>{t`Kernel`}</Column>
+          <Column>{t`Architecture`}</Column>
           {FIGURES.map(([title]) => (
             <Column key={title} className="figure">
               {title}
             </Column>
           ))}
-          <Column>Source</Column>
+          <Column>{t`Source`}</Column>
         </TableHeader>
         <TableBody>
           {kernels.slice(0, MAX_ROWS).map((kernel, index) => (
@@ -67,7 +65,7 @@ export function KernelTable() {
         </TableBody>
       </Table>
       {kernels.length > MAX_ROWS && (
-        <p className="muted">And {kernels.length - MAX_ROWS} more. warpbench build --json lists all.</p>
+        <p className="muted">{t`And ${kernels.length - MAX_ROWS} more. warpbench build --json lists all.`}</p>
       )}
     </div>
   );

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { BuildResult, Device } from '../../../protocol/build';
+import { t } from '../../../protocol/i18n';
 import type { Export } from '../../../protocol/library';
 import type { Selection } from '../../../protocol/project';
 import { saveAll } from '../../editor/saving';
@@ -41,7 +42,7 @@ export function startBuild({ run = false, rebuild = false, exporting }: BuildCho
 export async function buildWith(start: (selection: Selection) => Promise<BuildResult | null>): Promise<void> {
   if (!(await ensureTrusted())) return;
   if (!(await flushPendingEdits()))
-    return notify('warning', 'A property has a value that cannot be saved. Correct it first.');
+    return notify('warning', t`A property has a value that cannot be saved. Correct it first.`);
   if (!(await saveAll())) return;
   await locateProject();
   const id = ++latestBuild;

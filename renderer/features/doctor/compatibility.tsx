@@ -1,5 +1,6 @@
 import type { DoctorReport, Finding, ToolkitRow, Verdict } from '../../../protocol/doctor';
 import { architectureRange } from '../../../protocol/doctor-text';
+import { t } from '../../../protocol/i18n';
 import { EmptyState, Icon } from '../../ui/controls';
 import { FindingList } from './finding';
 
@@ -16,7 +17,7 @@ function reasons(lines: Line[], toolkits: ToolkitRow[]): Finding[] {
   const pairs = toolkits.flatMap((toolkit) =>
     lines.flatMap(({ name, verdictIn }) => {
       const fault = verdictIn(toolkit)?.fault;
-      return fault ? { name: `${toolkit.name} with ${name}`, isNamed: fault.message.includes(name), fault } : [];
+      return fault ? { name: t`${toolkit.name} with ${name}`, isNamed: fault.message.includes(name), fault } : [];
     }),
   );
   return [...new Map(pairs.map(({ fault }) => [fault.message, fault])).values()].map((fault) => {
@@ -30,8 +31,8 @@ export function Compatibility({ report: { toolkits: all, compilers, gpus, select
   const toolkits = all.filter(({ fault }) => !fault);
   if (toolkits.length === 0) {
     return (
-      <EmptyState icon="table" title="No working toolkit">
-        <p>Once there is one, each compiler and GPU is tried with it here. The Overview says how to get one.</p>
+      <EmptyState icon="table" title={t`No working toolkit`}>
+        <p>{t`Once there is one, each compiler and GPU is tried with it here. The Overview says how to get one.`}</p>
       </EmptyState>
     );
   }
@@ -49,10 +50,10 @@ export function Compatibility({ report: { toolkits: all, compilers, gpus, select
   ];
   return (
     <>
-      <h2>What works together</h2>
-      <p className="muted">A small kernel is compiled with each pair. Shaded cells are in use.</p>
+      <h2>{t`What works together`}</h2>
+      <p className="muted">{t`A small kernel is compiled with each pair. Shaded cells are in use.`}</p>
       <div className="doctor-scroll">
-        <table className="doctor-table doctor-matrix" aria-label="Compatibility">
+        <table className="doctor-table doctor-matrix" aria-label={t`Compatibility`}>
           <thead>
             <tr>
               <td />

@@ -1,5 +1,6 @@
 import type { DoctorReport } from '../../../protocol/doctor';
 import { driverName } from '../../../protocol/doctor-text';
+import { t } from '../../../protocol/i18n';
 import { EmptyState } from '../../ui/controls';
 import { useDoctor } from './store';
 
@@ -7,11 +8,8 @@ export function Devices({ report }: { report: DoctorReport }) {
   const devices = useDoctor((state) => state.devices);
   if (report.gpus.length === 0) {
     return (
-      <EmptyState icon="chip" title="No GPU to query">
-        <p>
-          The Overview says why. Programs run on the CPU meanwhile, and the Occupancy pane has each architecture's
-          limits.
-        </p>
+      <EmptyState icon="chip" title={t`No GPU to query`}>
+        <p>{t`The Overview says why. Programs run on the CPU meanwhile, and the Occupancy pane has each architecture's limits.`}</p>
       </EmptyState>
     );
   }
@@ -19,7 +17,7 @@ export function Devices({ report }: { report: DoctorReport }) {
     return (
       <EmptyState
         icon={devices ? 'error' : 'chip'}
-        title={devices ? 'The driver did not answer' : 'Asking the driver…'}
+        title={devices ? t`The driver did not answer` : t`Asking the driver…`}
       >
         <p>{devices?.failure}</p>
       </EmptyState>
@@ -28,9 +26,7 @@ export function Devices({ report }: { report: DoctorReport }) {
   return devices.map(({ name, groups }, index) => (
     <section key={index}>
       <h1>{name}</h1>
-      <p className="muted">
-        Device {index}. Driver {driverName(report)}.
-      </p>
+      <p className="muted">{t`Device ${index}. Driver ${driverName(report)}.`}</p>
       <div className="doctor-groups">
         {groups.map(({ title, rows }) => (
           <table key={title} className="doctor-table">

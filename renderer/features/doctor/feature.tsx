@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import type { Feature } from '../../shell/feature';
 import { StatusButton } from '../../ui/controls';
 import { DoctorPage } from './doctor-page';
@@ -10,25 +11,30 @@ function ToolchainStatus() {
   return (
     <StatusButton
       icon={installing ? 'cloud-download' : (worst?.severity ?? 'tools')}
-      tooltip={worst?.message ?? `${label} with ${compiler}. Click to open the Doctor`}
+      tooltip={worst?.message ?? t`${label} with ${compiler}. Click to open the Doctor`}
       onPress={() => showDoctor('Overview')}
     >
-      {installing ? `Installing ${installing.name}` : label}
+      {installing ? t`Installing ${installing.name}` : label}
     </StatusButton>
   );
 }
 
 export const doctorFeature: Feature = {
   start: trackToolchain,
-  tabKinds: [{ kind: DOCTOR_TAB, icon: 'pulse', title: () => 'Doctor', component: DoctorPage }],
+  tabKinds: [{ kind: DOCTOR_TAB, icon: 'pulse', title: () => t`Doctor`, component: DoctorPage }],
   statusItems: [{ side: 'right', component: ToolchainStatus }],
   commands: [
     {
       id: 'doctor.show',
-      title: 'Doctor: Check the Toolchain',
+      title: t`Doctor: Check the Toolchain`,
       menu: { name: 'Help', group: 0 },
       run: () => showDoctor('Overview'),
     },
-    { id: 'doctor.devices', title: 'Device Query', menu: { name: 'Help', group: 0 }, run: () => showDoctor('Devices') },
+    {
+      id: 'doctor.devices',
+      title: t`Device Query`,
+      menu: { name: 'Help', group: 0 },
+      run: () => showDoctor('Devices'),
+    },
   ],
 };

@@ -1,12 +1,13 @@
 import type { Finding, Installation } from '../../../protocol/doctor';
 import { installationName } from '../../../protocol/doctor-text';
+import { t } from '../../../protocol/i18n';
 import { Button, Icon } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
 import { install, useDoctor } from './store';
 
 export function InstallButton({ installation, label }: { installation: Installation; label?: string }) {
   const isBusy = useDoctor(({ installing }) => installing !== undefined);
-  const name = `Install ${installationName(installation)}`;
+  const name = t`Install ${installationName(installation)}`;
   return (
     <Button
       icon="cloud-download"

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { DoctorReport, Installed } from '../../../protocol/doctor';
 import { driverName } from '../../../protocol/doctor-text';
+import { t } from '../../../protocol/i18n';
 import { Icon } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
 import { Select } from '../../ui/select';
@@ -32,14 +33,17 @@ function ProgramChoice(props: {
   const [chosen, selected] = [report.choices[choice], report.selected[choice]];
   const nameOf = (wanted: string | undefined) => all.find(({ program }) => program === wanted)?.name;
   const options = [
-    { value: AUTOMATIC, label: chosen === undefined ? `Automatic: ${nameOf(selected) ?? 'none found'}` : 'Automatic' },
+    {
+      value: AUTOMATIC,
+      label: chosen === undefined ? t`Automatic: ${nameOf(selected) ?? t`none found`}` : t`Automatic`,
+    },
     ...all.map(({ name, program, origin, fault }) => ({
       value: program,
-      label: program === chosen ? name : `${name} (${fault ? 'does not work' : origin})`,
+      label: program === chosen ? name : `${name} (${fault ? t`does not work` : origin})`,
     })),
-    ...(chosen && !nameOf(chosen) ? [{ value: chosen, label: `Missing: ${chosen}` }] : []),
-    ...(choice === 'nvcc' ? [{ value: NONE, label: 'None: build for the CPU' }] : []),
-    { value: BROWSE, label: 'Browse…' },
+    ...(chosen && !nameOf(chosen) ? [{ value: chosen, label: t`Missing: ${chosen}` }] : []),
+    ...(choice === 'nvcc' ? [{ value: NONE, label: t`None: build for the CPU` }] : []),
+    { value: BROWSE, label: t`Browse…` },
   ];
   const change = (value: string) =>
     value === BROWSE
@@ -65,12 +69,12 @@ function ArchitectureChoice({ report: { toolkits, selected, choices } }: { repor
   ]);
   if (names.size === 0) return null;
   const automatic = choices.architecture
-    ? 'Automatic'
-    : `Automatic: ${selected.architectures.join(', ') || 'none fits'}`;
+    ? t`Automatic`
+    : t`Automatic: ${selected.architectures.join(', ') || t`none fits`}`;
   return (
-    <Row label="Architecture">
+    <Row label={t`Architecture`}>
       <Select
-        label="Default architecture"
+        label={t`Default architecture`}
         value={choices.architecture ?? AUTOMATIC}
         options={[{ value: AUTOMATIC, label: automatic }, ...Array.from(names, (value) => ({ value }))]}
         onChange={(value) => attempt(() => choose({ architecture: value === AUTOMATIC ? undefined : value }))}
@@ -80,9 +84,9 @@ function ArchitectureChoice({ report: { toolkits, selected, choices } }: { repor
 }
 
 function headline({ ok, gpus, selected }: DoctorReport): string {
-  if (!ok) return 'Something needs fixing';
-  if (!selected.nvcc) return 'Ready to build and run on the CPU';
-  return gpus[0] ? `Ready to run on ${gpus[0].name}` : 'Ready to build for a GPU, and to run on the CPU';
+  if (!ok) return t`Something needs fixing`;
+  if (!selected.nvcc) return t`Ready to build and run on the CPU`;
+  return gpus[0] ? t`Ready to run on ${gpus[0].name}` : t`Ready to build for a GPU, and to run on the CPU`;
 }
 
 export function Overview({ report }: { report: DoctorReport }) {
@@ -94,16 +98,16 @@ export function Overview({ report }: { report: DoctorReport }) {
         {headline(report)}
       </h1>
       <FindingList findings={report.findings.filter(({ severity }) => severity !== 'note')} />
-      <h2>In use</h2>
-      <p className="muted">These choices belong to this machine. They are never written into a project.</p>
-      <ProgramChoice label="Toolkit" choice="nvcc" all={report.toolkits} report={report} />
-      <ProgramChoice label="Host compiler" choice="hostCompiler" all={report.compilers} report={report} />
+      <h2>{t`In use`}</h2>
+      <p className="muted">{t`These choices belong to this machine. They are never written into a project.`}</p>
+      <ProgramChoice label={t`Toolkit`} choice="nvcc" all={report.toolkits} report={report} />
+      <ProgramChoice label={t`Host compiler`} choice="hostCompiler" all={report.compilers} report={report} />
       <ArchitectureChoice report={report} />
       <Row label="GPU">
-        {report.gpus.map(({ name, architecture }) => `${name} (sm_${architecture})`).join(', ') || 'None'}
+        {report.gpus.map(({ name, architecture }) => `${name} (sm_${architecture})`).join(', ') || t`None`}
       </Row>
-      <Row label="Driver">{driverName(report)}</Row>
-      {notes.length > 0 && <h2>Worth knowing</h2>}
+      <Row label={t`Driver`}>{driverName(report)}</Row>
+      {notes.length > 0 && <h2>{t`Worth knowing`}</h2>}
       <FindingList findings={notes} />
     </>
   );

@@ -9,6 +9,7 @@ import type {
   ToolchainSummary,
 } from '../../../protocol/doctor';
 import { installationName } from '../../../protocol/doctor-text';
+import { sentences, t } from '../../../protocol/i18n';
 import { openTab } from '../../editor/editors';
 import { errorMessage, onEvent, request, RequestError } from '../../ipc';
 import { useWorkspace } from '../../shell/workspace';
@@ -51,7 +52,7 @@ let latestExamination = 0;
 /** The last report stays on show meanwhile. */
 export async function examine({ refresh = false } = {}): Promise<void> {
   const examination = ++latestExamination;
-  useDoctor.setState({ activity: 'Starting', failure: undefined });
+  useDoctor.setState({ activity: t`Starting`, failure: undefined });
   const outcome = await request('doctor.examine', { refresh }).then(
     (report) => ({ report }),
     (error: unknown) => ({ report: undefined, failure: errorMessage(error) }),
@@ -92,7 +93,7 @@ export async function browse(key: 'nvcc' | 'hostCompiler'): Promise<void> {
 /** After its first line, the message is the end of the installer's output. */
 function failureOf(error: unknown): Finding {
   const [message = '', ...output] = (error instanceof Error ? error.message : String(error)).split('\n');
-  const fix = (error instanceof RequestError && error.details.fix) || 'Try again.';
+  const fix = (error instanceof RequestError && error.details.fix) || t`Try again.`;
   return { severity: 'error', code: 'install-failed', message, fix, evidence: output.join('\n') };
 }
 
@@ -100,18 +101,21 @@ export async function install(installation: Installation): Promise<void> {
   const name = installationName(installation);
   const isChosen = installation.name === 'toolkit' || installation.name === 'gcc';
   const answer = await ask({
-    title: `Install ${name}?`,
-    message: `It is downloaded from conda-forge, under its own licence, into a folder that only Warpbench uses.${isChosen ? ' Builds will use it from then on.' : ''}`,
-    choices: { install: 'Install' },
+    title: t`Install ${name}?`,
+    message: sentences(
+      t`It is downloaded from conda-forge, under its own licence, into a folder that only Warpbench uses.`,
+      isChosen && t`Builds will use it from then on.`,
+    ),
+    choices: { install: t`Install` },
   });
   if (!answer) return;
-  useDoctor.setState({ installing: { name, line: 'Starting' }, installFailure: undefined });
+  useDoctor.setState({ installing: { name, line: t`Starting` }, installFailure: undefined });
   const isInstalled = await request('doctor.install', installation).catch((error: unknown) =>
     useDoctor.setState({ installFailure: failureOf(error) }),
   );
   useDoctor.setState({ installing: undefined });
   if (!isInstalled) return;
-  notify('info', `${name} is installed.`);
+  notify('info', t`${name} is installed.`);
   await adoptTools();
 }
 

@@ -1,4 +1,5 @@
 import type { DoctorReport, Installed } from '../../../protocol/doctor';
+import { sentences, t } from '../../../protocol/i18n';
 import { Badge, Icon } from '../../ui/controls';
 import { InstallButton } from './finding';
 
@@ -9,7 +10,7 @@ function InstalledTable({ title, all, used }: { title: string; all: Installed[];
       <tbody>
         {all.length === 0 && (
           <tr>
-            <td className="muted">None was found.</td>
+            <td className="muted">{t`None was found.`}</td>
           </tr>
         )}
         {all.map(({ name, program, origin, fault }) => (
@@ -18,7 +19,7 @@ function InstalledTable({ title, all, used }: { title: string; all: Installed[];
               <Icon name={fault ? 'close' : 'check'} className={fault ? 'doctor-fails' : 'doctor-works'} /> {name}
             </th>
             <td>
-              <code>{program}</code> {program === used && <Badge>in use</Badge>}
+              <code>{program}</code> {program === used && <Badge>{t`in use`}</Badge>}
               {fault && (
                 <p className="muted">
                   {fault.message} {fault.fix}
@@ -36,10 +37,10 @@ function InstalledTable({ title, all, used }: { title: string; all: Installed[];
 export function Tools({ report: { toolkits, compilers, selected, tools, installer } }: { report: DoctorReport }) {
   return (
     <>
-      <InstalledTable title="Toolkits" all={toolkits} used={selected.nvcc} />
-      <InstalledTable title="Host compilers" all={compilers} used={selected.hostCompiler} />
+      <InstalledTable title={t`Toolkits`} all={toolkits} used={selected.nvcc} />
+      <InstalledTable title={t`Host compilers`} all={compilers} used={selected.hostCompiler} />
       <table className="doctor-table doctor-list">
-        <caption>Optional tools</caption>
+        <caption>{t`Optional tools`}</caption>
         <tbody>
           {tools.map(({ name, purpose, found, advice, install }) => (
             <tr key={name}>
@@ -48,16 +49,16 @@ export function Tools({ report: { toolkits, compilers, selected, tools, installe
                 {found?.version}
               </th>
               <td>
-                {found ? <code>{found.path}</code> : `Not found. ${install ? '' : advice}`}
+                {found ? <code>{found.path}</code> : sentences(t`Not found.`, !install && advice)}
                 <p className="muted">{purpose}</p>
               </td>
-              <td>{install && <InstallButton installation={install} label="Install" />}</td>
+              <td>{install && <InstallButton installation={install} label={t`Install`} />}</td>
             </tr>
           ))}
         </tbody>
       </table>
       {!installer && (
-        <p className="muted">With conda or micromamba on PATH, most of these can be installed from here.</p>
+        <p className="muted">{t`With conda or micromamba on PATH, most of these can be installed from here.`}</p>
       )}
     </>
   );

@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { isVisualStudioFile } from '../../../protocol/interop';
 import { openFile, useActiveFile } from '../../editor/editors';
 import { saveAll } from '../../editor/saving';
@@ -27,18 +28,18 @@ function ImportBanner() {
   const file = useActiveFile();
   if (!file || !isVisualStudioFile(file)) return null;
   return (
-    <Banner icon="info" text={`${baseName(file)} is a Visual Studio file. Import it to build with its settings.`}>
-      <Button onPress={() => attempt(() => importFile(file))}>Import…</Button>
+    <Banner icon="info" text={t`${baseName(file)} is a Visual Studio file. Import it to build with its settings.`}>
+      <Button onPress={() => attempt(() => importFile(file))}>{t`Import…`}</Button>
     </Banner>
   );
 }
 
 async function goToFileByFilter(): Promise<void> {
   const files = await request('import.filters', useSelection.getState());
-  if (files.length === 0) return notify('info', 'No file of this project has a filter. Set one in its properties.');
+  if (files.length === 0) return notify('info', t`No file of this project has a filter. Set one in its properties.`);
   const items = files.map(({ file, filter }) => ({ label: `${filter}/${baseName(file)}`, value: file }));
   const chosen = await pickFrom(
-    'Go to a file by its filter',
+    t`Go to a file by its filter`,
     items.toSorted((a, b) => a.label.localeCompare(b.label)),
   );
   if (chosen) openFile(chosen);
@@ -49,14 +50,14 @@ async function exportCMake(): Promise<void> {
   const { output, diagnostics } = await request('cmake.export', useSelection.getState());
   openFile(output);
   const copied = diagnostics.map(({ file }) => baseName(file)).join(', ');
-  if (copied) notify('warning', `CMake builds adapted copies of ${copied}. Export again after you change them.`);
+  if (copied) notify('warning', t`CMake builds adapted copies of ${copied}. Export again after you change them.`);
 }
 
 async function chooseTarget(): Promise<void> {
   if (!(await ensureTrusted())) return;
   const targets = await request('cmake.targets', useSelection.getState());
-  const chosen = await pickFrom('Choose the CMake target to build and run', [
-    { label: 'The target of the file in front', value: '' },
+  const chosen = await pickFrom(t`Choose the CMake target to build and run`, [
+    { label: t`The target of the file in front`, value: '' },
     ...targets.map(({ name, type }) => ({ label: name, detail: type, value: name })),
   ]);
   if (chosen === undefined) return;
@@ -68,18 +69,18 @@ export const interopFeature: Feature = {
   commands: [
     {
       id: 'import.visualStudio',
-      title: 'Import from Visual Studio…',
+      title: t`Import from Visual Studio…`,
       menu: { name: 'File', group: 0 },
       run: async () => importFile(await request('import.chooseFile')),
     },
-    { id: 'import.goToFile', title: 'Go to File by Filter…', run: goToFileByFilter },
-    { id: 'cmake.export', title: 'Export to CMake', menu: { name: 'Build', group: 9 }, run: exportCMake },
-    { id: 'cmake.chooseTarget', title: 'Choose CMake Target…', menu: { name: 'Build', group: 9 }, run: chooseTarget },
+    { id: 'import.goToFile', title: t`Go to File by Filter…`, run: goToFileByFilter },
+    { id: 'cmake.export', title: t`Export to CMake`, menu: { name: 'Build', group: 9 }, run: exportCMake },
+    { id: 'cmake.chooseTarget', title: t`Choose CMake Target…`, menu: { name: 'Build', group: 9 }, run: chooseTarget },
   ],
   banners: [ImportBanner],
   explorerActions: [
     {
-      title: 'Import…',
+      title: t`Import…`,
       appliesTo: ({ path, isFolder }) => !isFolder && isVisualStudioFile(path),
       run: ({ path }) => importFile(path),
     },

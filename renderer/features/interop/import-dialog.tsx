@@ -1,11 +1,13 @@
 import { useState } from 'react';
 import { Dialog, Heading } from 'react-aria-components';
 import type { Diagnostic } from '../../../protocol/diagnostic';
+import { t } from '../../../protocol/i18n';
 import { IMPORT_SECTIONS, type ImportResult } from '../../../protocol/interop';
 import { request } from '../../ipc';
 import { baseName, parentPath, relativePath } from '../../paths';
 import { Badge, Button, Icon } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
+import { rich } from '../../ui/rich';
 import './interop.css';
 
 const ICONS: Record<string, string> = {
@@ -47,25 +49,23 @@ export function ImportDialog({ file, preview, close }: ImportDialogProps) {
   };
   return (
     <Dialog className="popup dialog import-dialog">
-      <Heading slot="title">Import {baseName(file)}</Heading>
+      <Heading slot="title">{t`Import ${baseName(file)}`}</Heading>
       {isImported ? (
         <p role="alert" className="error-text">
-          {near(result.output)} already exists, and an import replaces nothing. Rename or delete it to import again.
+          {t`${near(result.output)} already exists, and an import replaces nothing. Rename or delete it to import again.`}
         </p>
       ) : (
-        <p className="muted">Nothing is run, and your Visual Studio files stay as they are.</p>
+        <p className="muted">{t`Nothing is run, and your Visual Studio files stay as they are.`}</p>
       )}
-      <div className="import-report" role="region" aria-label="Report" tabIndex={0}>
+      <div className="import-report" role="region" aria-label={t`Report`} tabIndex={0}>
         <details open>
-          <summary>
-            Files <Badge>{result.files.length}</Badge>
-          </summary>
+          <summary>{rich`Files ${<Badge>{result.files.length}</Badge>}`}</summary>
           <ul>
             {result.files.map(({ file: written, source, exists }) => (
               <li key={written}>
                 <Icon name={exists ? 'file' : 'new-file'} />
                 <span>
-                  {near(written)} {exists && <span className="muted">is already there, and is kept</span>}
+                  {near(written)} {exists && <span className="muted">{t`is already there, and is kept`}</span>}
                 </span>
                 <span className="import-place">{baseName(source)}</span>
               </li>
@@ -91,11 +91,9 @@ export function ImportDialog({ file, preview, close }: ImportDialogProps) {
         })}
       </div>
       <div className="dialog-buttons">
-        <Button primary autoFocus isDisabled={isImported} onPress={() => close({ sdk })}>
-          Import
-        </Button>
-        {result.needsSdk && <Button onPress={() => attempt(locateSdk)}>Locate SDK…</Button>}
-        <Button onPress={() => close()}>Cancel</Button>
+        <Button primary autoFocus isDisabled={isImported} onPress={() => close({ sdk })}>{t`Import`}</Button>
+        {result.needsSdk && <Button onPress={() => attempt(locateSdk)}>{t`Locate SDK…`}</Button>}
+        <Button onPress={() => close()}>{t`Cancel`}</Button>
       </div>
     </Dialog>
   );

@@ -1,4 +1,6 @@
-const HEADINGS: Record<string, string> = { param: 'Parameter', return: 'Returns:', sa: 'See also:', note: 'Note:' };
+import { t } from '../../../protocol/i18n';
+
+const HEADINGS: Record<string, string> = { param: t`Parameter`, return: t`Returns:`, sa: t`See also:`, note: t`Note:` };
 
 /** Makes the toolkit's comments readable. In Markdown, clangd doubles their backslashes. Code blocks stay as they are. */
 export function withoutDoxygen(text: string): string {

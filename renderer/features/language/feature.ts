@@ -1,4 +1,5 @@
 import { flushSync } from 'react-dom';
+import { t } from '../../../protocol/i18n';
 import type { MenuName } from '../../../protocol/window';
 import { useActiveEditor } from '../../editor/editors';
 import type { Command, Feature } from '../../shell/feature';
@@ -12,14 +13,14 @@ import { registerProviders } from './providers';
 import { announceServerTrouble, restartServer, ServerStatusItem } from './server-status';
 
 const EDITOR_ACTIONS: [action: string, title: string, menu: MenuName, shortcut?: string][] = [
-  ['quickOutline', 'Go to Symbol…', 'Go', 'Mod+T'],
-  ['revealDefinition', 'Go to Definition', 'Go', 'F12'],
-  ['peekDefinition', 'Peek Definition', 'Go', 'Alt+F12'],
-  ['goToReferences', 'Find References', 'Go', 'Shift+F12'],
-  ['triggerSuggest', 'Complete Word', 'Edit', 'Ctrl+Space'],
-  ['rename', 'Rename Symbol', 'Edit', 'F2'],
-  ['formatDocument', 'Format Document', 'Edit', 'Alt+Shift+F'],
-  ['formatSelection', 'Format Selection', 'Edit'],
+  ['quickOutline', t`Go to Symbol…`, 'Go', 'Mod+T'],
+  ['revealDefinition', t`Go to Definition`, 'Go', 'F12'],
+  ['peekDefinition', t`Peek Definition`, 'Go', 'Alt+F12'],
+  ['goToReferences', t`Find References`, 'Go', 'Shift+F12'],
+  ['triggerSuggest', t`Complete Word`, 'Edit', 'Ctrl+Space'],
+  ['rename', t`Rename Symbol`, 'Edit', 'F2'],
+  ['formatDocument', t`Format Document`, 'Edit', 'Alt+Shift+F'],
+  ['formatSelection', t`Format Selection`, 'Edit'],
 ];
 
 /** These work without clangd. */
@@ -55,14 +56,14 @@ export const languageFeature: Feature = {
     announceServerTrouble();
     connect();
   },
-  sidebarTabs: [{ id: OUTLINE_TAB, title: 'Outline', component: OutlineView }],
+  sidebarTabs: [{ id: OUTLINE_TAB, title: t`Outline`, component: OutlineView }],
   statusItems: [{ side: 'right', component: ServerStatusItem }],
   commands: [
     ...editorCommands,
-    { id: 'outline.show', title: 'Show Outline', menu: { name: 'View', group: 1 }, run: showOutline },
+    { id: 'outline.show', title: t`Show Outline`, menu: { name: 'View', group: 1 }, run: showOutline },
     {
       id: 'language.restart',
-      title: 'Restart clangd',
+      title: t`Restart clangd`,
       enabled: () => useWorkspace.getState().trusted,
       run: restartServer,
     },

@@ -1,4 +1,5 @@
 import { useEffect, useState, type KeyboardEvent } from 'react';
+import { t } from '../../../protocol/i18n';
 import { useDocuments } from '../../editor/documents';
 import { openFile, useActiveEditor, useActiveFile } from '../../editor/editors';
 import { monaco } from '../../editor/monaco';
@@ -84,7 +85,7 @@ function SymbolList({ document, rows }: { document: TextDocument; rows: Row[] })
     <VirtualList
       id={OUTLINE_LIST_ID}
       role="tree"
-      aria-label="Outline"
+      aria-label={t`Outline`}
       tabIndex={0}
       rows={rows}
       selectedIndex={selected}
@@ -113,8 +114,8 @@ function DocumentOutline({ document }: { document: TextDocument }) {
   const rows = useRows(document.model);
   if (rows?.length) return <SymbolList document={document} rows={rows} />;
   return (
-    <EmptyState icon="symbol-structure" title={rows ? 'Nothing is defined here' : 'Reading the file…'}>
-      <p>Kernels, functions and types are listed as you write them.</p>
+    <EmptyState icon="symbol-structure" title={rows ? t`Nothing is defined here` : t`Reading the file…`}>
+      <p>{t`Kernels, functions and types are listed as you write them.`}</p>
     </EmptyState>
   );
 }
@@ -128,8 +129,8 @@ export function OutlineView() {
   if (document && hasLanguageFeatures(document.model))
     return <DocumentOutline key={document.model.id} document={document} />;
   return (
-    <EmptyState icon="symbol-structure" title="No outline">
-      <p>Open a CUDA, C++ or C file to list what it defines.</p>
+    <EmptyState icon="symbol-structure" title={t`No outline`}>
+      <p>{t`Open a CUDA, C++ or C file to list what it defines.`}</p>
     </EmptyState>
   );
 }

@@ -1,4 +1,5 @@
 import type { MarkupContent } from 'vscode-languageserver-protocol';
+import { t } from '../../../protocol/i18n';
 import { monaco } from '../../editor/monaco';
 import { errorMessage } from '../../ipc';
 import { notify } from '../../ui/notifications';
@@ -49,7 +50,7 @@ async function format(
   try {
     return (await query('language.format', model, params, token))?.map(toEdit);
   } catch (error) {
-    notify('error', `The file was not formatted. ${errorMessage(error)}`);
+    notify('error', t`The file was not formatted. ${errorMessage(error)}`);
     return undefined;
   }
 }

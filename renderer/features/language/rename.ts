@@ -1,5 +1,5 @@
+import { listed, plural, t } from '../../../protocol/i18n';
 import type { Renaming } from '../../../protocol/language';
-import { count } from '../../../protocol/words';
 import { editDocuments } from '../../editor/edit-documents';
 import type { monaco } from '../../editor/monaco';
 import { errorMessage } from '../../ipc';
@@ -21,14 +21,16 @@ async function applyRename(
   await editDocuments(edits, token);
   if (token.isCancellationRequested) return;
   if (files.length > 1) {
-    notify('info', `Renamed ${oldName} in ${count(files.length, 'file')}. Save All keeps the change.`);
+    notify('info', t`Renamed ${oldName} in ${plural(files.length, '# file', '# files')}. Save All keeps the change.`);
   }
   if (leftOver.length > 0) {
     const places = leftOver.slice(0, MAX_PLACES_NAMED).map(({ path, line }) => `${baseName(path)}:${line}`);
-    const more = leftOver.length > places.length ? ` and ${leftOver.length - places.length} more` : '';
+    const more = leftOver.length - places.length;
     notify(
       'warning',
-      `Check ${places.join(', ')}${more}: ${oldName} is not renamed in a macro's body or under a false #if.`,
+      more > 0
+        ? t`Check ${listed(places)} and ${more} more: ${oldName} is not renamed in a macro's body or under a false #if.`
+        : t`Check ${listed(places)}: ${oldName} is not renamed in a macro's body or under a false #if.`,
     );
   }
 }
@@ -38,7 +40,7 @@ export const renameProvider: monaco.languages.RenameProvider = {
     const refuse = (rejectReason: string) => ({ rejectReason, text: '', range: model.getFullModelRange() });
     try {
       const range = await query('language.prepareRename', model, { position: fromPosition(position) }, token);
-      if (!range) return refuse('There is no name to rename here.');
+      if (!range) return refuse(t`There is no name to rename here.`);
       return { range: toRange(range), text: model.getValueInRange(toRange(range)) };
     } catch (error) {
       return refuse(errorMessage(error));
@@ -51,9 +53,9 @@ export const renameProvider: monaco.languages.RenameProvider = {
       const params = { position: fromPosition(position), newName };
       const renaming = await withProgress(query('language.rename', model, params, token));
       if (renaming) await applyRename(renaming, oldName, token);
-      else notify('warning', `${oldName} was not renamed, because the search for it was interrupted.`);
+      else notify('warning', t`${oldName} was not renamed, because the search for it was interrupted.`);
     } catch (error) {
-      notify('error', `${oldName} was not renamed. ${errorMessage(error)}`);
+      notify('error', t`${oldName} was not renamed. ${errorMessage(error)}`);
     }
     return undefined;
   },

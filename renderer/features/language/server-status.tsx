@@ -1,3 +1,4 @@
+import { sentences, t } from '../../../protocol/i18n';
 import type { ServerStatus } from '../../../protocol/language';
 import { request } from '../../ipc';
 import { ensureTrusted, useWorkspace } from '../../shell/workspace';
@@ -8,18 +9,18 @@ import { useSearches, useServer } from './client';
 
 const HINT_SHOWN_KEY = 'clangdHintShown';
 
-const INSTALL_ADVICE: Record<string, string> = {
-  win32: 'run "winget install LLVM.LLVM"',
-  darwin: 'run "brew install llvm"',
-};
+const INSTALL_COMMANDS: Record<string, string> = { win32: 'winget install LLVM.LLVM', darwin: 'brew install llvm' };
 
-const SEARCHING = { icon: 'search', label: 'clangd searching…', tooltip: 'Moving the cursor cancels the search' };
+const SEARCHING = { icon: 'search', label: t`clangd searching…`, tooltip: t`Moving the cursor cancels the search` };
 
 function installHint(): string {
-  const how =
-    INSTALL_ADVICE[useWorkspace.getState().platform] ??
-    'on Debian or Ubuntu, run "sudo apt install clangd-22" or the newest there is';
-  return `Hover, Go to Definition, Rename, Format and full completion need clangd. To install it, ${how}.`;
+  const command = INSTALL_COMMANDS[useWorkspace.getState().platform];
+  return sentences(
+    t`Hover, Go to Definition, Rename, Format and full completion need clangd.`,
+    command
+      ? t`To install it, run "${command}".`
+      : t`To install it, on Debian or Ubuntu, run "sudo apt install clangd-22" or the newest there is.`,
+  );
 }
 
 function describe(status: ServerStatus): { icon: string; label: string; tooltip: string } | undefined {
@@ -27,17 +28,17 @@ function describe(status: ServerStatus): { icon: string; label: string; tooltip:
     case 'idle':
       return undefined;
     case 'restricted':
-      return { icon: 'circle-slash', label: 'clangd off', tooltip: 'clangd starts once you trust this folder' };
+      return { icon: 'circle-slash', label: t`clangd off`, tooltip: t`clangd starts once you trust this folder` };
     case 'missing':
-      return { icon: 'info', label: 'No clangd', tooltip: installHint() };
+      return { icon: 'info', label: t`No clangd`, tooltip: installHint() };
     case 'starting':
-      return { icon: 'sync', label: 'clangd starting', tooltip: 'Looking for clangd' };
+      return { icon: 'sync', label: t`clangd starting`, tooltip: t`Looking for clangd` };
     case 'ready':
-      return { icon: 'check', label: `clangd ${status.version}`, tooltip: `${status.program} is running` };
+      return { icon: 'check', label: `clangd ${status.version}`, tooltip: t`${status.program} is running` };
     case 'restarting':
-      return { icon: 'sync', label: 'clangd restarting', tooltip: status.reason };
+      return { icon: 'sync', label: t`clangd restarting`, tooltip: status.reason };
     case 'failed':
-      return { icon: 'warning', label: 'clangd stopped', tooltip: status.reason };
+      return { icon: 'warning', label: t`clangd stopped`, tooltip: status.reason };
   }
 }
 
@@ -47,9 +48,9 @@ async function offerRemedy(status: ServerStatus, tooltip: string): Promise<unkno
   if (status.state === 'restricted') return ensureTrusted();
   const isMissing = status.state === 'missing';
   const answer = await ask({
-    title: isMissing ? 'clangd was not found' : 'Restart clangd?',
+    title: isMissing ? t`clangd was not found` : t`Restart clangd?`,
     message: tooltip,
-    choices: { restart: isMissing ? 'Look Again' : 'Restart' },
+    choices: { restart: isMissing ? t`Look Again` : t`Restart` },
   });
   return answer && restartServer();
 }
@@ -72,11 +73,11 @@ export function ServerStatusItem() {
 
 export function announceServerTrouble(): void {
   useServer.subscribe(({ status }) => {
-    if (status.state === 'restarting') notify('info', `clangd stopped and is being restarted. ${status.reason}`);
+    if (status.state === 'restarting') notify('info', t`clangd stopped and is being restarted. ${status.reason}`);
     if (status.state === 'failed') {
       notify(
         'warning',
-        `clangd keeps stopping. ${status.reason} Click "clangd stopped" in the status bar to try again.`,
+        t`clangd keeps stopping. ${status.reason} Click "clangd stopped" in the status bar to try again.`,
       );
     }
     if (status.state === 'missing' && localStorage.getItem(HINT_SHOWN_KEY) === null) {

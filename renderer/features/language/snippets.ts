@@ -1,3 +1,5 @@
+import { t } from '../../../protocol/i18n';
+
 export interface Snippet {
   prefix: string;
   description: string;
@@ -10,7 +12,7 @@ export interface Snippet {
 export const SNIPPETS: Snippet[] = [
   {
     prefix: 'kernel',
-    description: 'Kernel with one thread per element',
+    description: t`Kernel with one thread per element`,
     lines: [
       '__global__ void ${1:name}(${2:float *values}, int ${3:count}) {',
       '\tint i = blockIdx.x * blockDim.x + threadIdx.x;',
@@ -21,7 +23,7 @@ export const SNIPPETS: Snippet[] = [
   },
   {
     prefix: 'kernel2d',
-    description: 'Kernel with one thread per pixel',
+    description: t`Kernel with one thread per pixel`,
     lines: [
       '__global__ void ${1:name}(${2:uchar4 *pixels}, int width, int height) {',
       '\tint x = blockIdx.x * blockDim.x + threadIdx.x;',
@@ -33,12 +35,12 @@ export const SNIPPETS: Snippet[] = [
   },
   {
     prefix: 'launch',
-    description: 'Launch that covers a count',
+    description: t`Launch that covers a count`,
     lines: ['${1:name}<<<(${2:count} + ${3:256} - 1) / $3, $3>>>($0);'],
   },
   {
     prefix: 'launch2d',
-    description: 'Launch that covers an image',
+    description: t`Launch that covers an image`,
     lines: [
       'dim3 block(${1:16}, ${2:16});',
       'dim3 grid((${3:width} + block.x - 1) / block.x, (${4:height} + block.y - 1) / block.y);',
@@ -47,7 +49,7 @@ export const SNIPPETS: Snippet[] = [
   },
   {
     prefix: 'gridstride',
-    description: 'Grid-stride loop',
+    description: t`Grid-stride loop`,
     lines: [
       'for (int ${1:i} = blockIdx.x * blockDim.x + threadIdx.x; $1 < ${2:count}; $1 += gridDim.x * blockDim.x) {',
       '\t$0',
@@ -56,7 +58,7 @@ export const SNIPPETS: Snippet[] = [
   },
   {
     prefix: 'warpsum',
-    description: 'Sum over a warp',
+    description: t`Sum over a warp`,
     lines: [
       'for (int offset = warpSize / 2; offset > 0; offset /= 2) {',
       '\t${1:sum} += __shfl_down_sync(0xffffffff, $1, offset);',
@@ -65,7 +67,7 @@ export const SNIPPETS: Snippet[] = [
   },
   {
     prefix: 'checkmacro',
-    description: 'Define CUDA_CHECK',
+    description: t`Define CUDA_CHECK`,
     isHostCode: true,
     lines: [
       '#define CUDA_CHECK(call) \\\\',
@@ -80,13 +82,13 @@ export const SNIPPETS: Snippet[] = [
   },
   {
     prefix: 'checklaunch',
-    description: 'Check the last launch for errors',
+    description: t`Check the last launch for errors`,
     isHostCode: true,
     lines: ['${1:CUDA_CHECK}(cudaGetLastError());', '$1(cudaDeviceSynchronize());'],
   },
   {
     prefix: 'devicebuffer',
-    description: 'Allocate on the device and copy there',
+    description: t`Allocate on the device and copy there`,
     isHostCode: true,
     lines: [
       '${1:float} *${2:deviceValues};',
@@ -96,7 +98,7 @@ export const SNIPPETS: Snippet[] = [
   },
   {
     prefix: 'timing',
-    description: 'Time GPU work with events',
+    description: t`Time GPU work with events`,
     isHostCode: true,
     lines: [
       'cudaEvent_t start, stop;',

@@ -1,5 +1,6 @@
 /** Pins a reference file in the viewer, and shows where the program's output is outside the tolerance. */
 import { DEFAULT_TOLERANCE } from '../../../protocol/frame-tolerance';
+import { t } from '../../../protocol/i18n';
 import { request } from '../../ipc';
 import { baseName, joinPath } from '../../paths';
 import { workspaceFolder } from '../../shell/workspace';
@@ -21,7 +22,7 @@ export async function compareWithReference(path: string): Promise<void> {
   await viewFile(path);
   const { shots, problem } = findStream(streamKey(FILE, path)) ?? {};
   const shot = shots?.at(-1);
-  if (!shot || problem) return notify('warning', problem ?? `${baseName(path)} could not be read.`);
+  if (!shot || problem) return notify('warning', problem ?? t`${baseName(path)} could not be read.`);
   const { tolerance = DEFAULT_TOLERANCE } = useViewer.getState();
   useViewer.setState({ tolerance, pinned: { shot, label: baseName(path) }, compareMode: 'difference' });
   if (output) showStream(output.key);
@@ -30,8 +31,8 @@ export async function compareWithReference(path: string): Promise<void> {
 
 export async function chooseReference(): Promise<void> {
   const path = await pick({
-    placeholder: 'The .npy file with the expected values',
-    emptyText: 'No .npy file matches. Save one with numpy.save. Files that .gitignore lists are only in the explorer.',
+    placeholder: t`The .npy file with the expected values`,
+    emptyText: t`No .npy file matches. Save one with numpy.save. Files that .gitignore lists are only in the explorer.`,
     find: async (text) =>
       (await request('search.files', { text: isReferenceFile(text) ? text : `${text}.npy` }))
         .filter(isReferenceFile)

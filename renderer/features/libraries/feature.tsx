@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { LAUNCHER_LIBRARIES, LAUNCHER_TITLES, type Export, type LauncherLibrary } from '../../../protocol/library';
 import { openFile } from '../../editor/editors';
 import { request } from '../../ipc';
@@ -22,20 +23,20 @@ async function exportLauncher(library: LauncherLibrary): Promise<void> {
   const address = { folder: await locateProject(), configuration: useSelection.getState().configuration };
   const names = (await request('properties.read', address)).launches.map(({ name }) => name);
   if (names.length === 0)
-    return notify('warning', 'The project has no named launch. Add one with "Run in Lab" above a kernel.');
+    return notify('warning', t`The project has no named launch. Add one with "Run in Lab" above a kernel.`);
   const items = names.map((name) => ({ label: name, value: name }));
-  const launch = names.length === 1 ? names[0] : await pickFrom('Export the launch', items);
+  const launch = names.length === 1 ? names[0] : await pickFrom(t`Export the launch`, items);
   if (launch) await exportAndOpen({ format: 'python', launcher: { library, launch } });
 }
 
 const EXPORTS: Command[] = [
-  { id: 'export.python', title: 'Export Python Module', run: () => exportAndOpen({ format: 'python' }) },
+  { id: 'export.python', title: t`Export Python Module`, run: () => exportAndOpen({ format: 'python' }) },
   ...LAUNCHER_LIBRARIES.map((library) => ({
     id: `export.${library}`,
-    title: `Export ${LAUNCHER_TITLES[library]} Launcher…`,
+    title: t`Export ${LAUNCHER_TITLES[library]} Launcher…`,
     run: () => exportLauncher(library),
   })),
-  { id: 'export.matlab', title: 'Export MATLAB Build Script', run: () => exportAndOpen({ format: 'matlab' }) },
+  { id: 'export.matlab', title: t`Export MATLAB Build Script`, run: () => exportAndOpen({ format: 'matlab' }) },
 ];
 
 export const librariesFeature: Feature = {
@@ -45,10 +46,10 @@ export const librariesFeature: Feature = {
       if (isNew && result.diagnostics.length === 0) showPanelTab('library');
     });
   },
-  panelTabs: [{ id: 'library', title: 'Library', component: LibraryPane, badge: ExportCount }],
+  panelTabs: [{ id: 'library', title: t`Library`, component: LibraryPane, badge: ExportCount }],
   explorerActions: [
     {
-      title: 'Compare Output with This',
+      title: t`Compare Output with This`,
       appliesTo: ({ path }) => isReferenceFile(path),
       run: ({ path }) => compareWithReference(path),
     },
@@ -57,13 +58,13 @@ export const librariesFeature: Feature = {
     ...EXPORTS.map((command): Command => ({ ...command, menu: { name: 'Build', group: 3 } })),
     {
       id: 'run.compare',
-      title: 'Compare Output with Reference…',
+      title: t`Compare Output with Reference…`,
       menu: { name: 'Run', group: 1 },
       run: chooseReference,
     },
     {
       id: 'run.python',
-      title: 'Choose Python Interpreter…',
+      title: t`Choose Python Interpreter…`,
       menu: { name: 'Run', group: 1 },
       run: async () => (await ensureTrusted()) && request('doctor.browse', 'python'),
     },

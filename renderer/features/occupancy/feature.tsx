@@ -1,5 +1,6 @@
 import { Input, Label, NumberField } from 'react-aria-components';
 import { ARCHITECTURES, findArchitecture } from '../../../protocol/architectures';
+import { t } from '../../../protocol/i18n';
 import type { Feature } from '../../shell/feature';
 import { IconButton } from '../../ui/controls';
 import { Select } from '../../ui/select';
@@ -30,7 +31,7 @@ function OccupancyPanel() {
       <div className="occupancy-controls">
         {kernel && (
           <Select
-            label="Kernel"
+            label={t`Kernel`}
             value={keyOf(kernel)}
             options={kernels
               .filter((one, at) => at < MAX_KERNELS || one === kernel)
@@ -39,7 +40,7 @@ function OccupancyPanel() {
           />
         )}
         <Select
-          label="Architecture"
+          label={t`Architecture`}
           value={gpu.name}
           options={ARCHITECTURES.map(({ name, family }) => ({ value: name, label: `${name} ${family}` }))}
           onChange={(name) => tryOut({ arch: name })}
@@ -58,7 +59,7 @@ function OccupancyPanel() {
           </NumberField>
         ))}
         {kernel && Object.keys(whatIf).length > 0 && (
-          <IconButton icon="discard" label="Back to the Kernel's Figures" onPress={() => showOccupancy(kernel)} />
+          <IconButton icon="discard" label={t`Back to the Kernel's Figures`} onPress={() => showOccupancy(kernel)} />
         )}
       </div>
       <Verdict launch={launch} kernel={{ registers: demand.registers, sharedBytes: 0, maxThreads }} gpu={gpu} />
@@ -68,8 +69,8 @@ function OccupancyPanel() {
 }
 
 export const occupancyFeature: Feature = {
-  panelTabs: [{ id: 'occupancy', title: 'Occupancy', component: OccupancyPanel }],
+  panelTabs: [{ id: 'occupancy', title: t`Occupancy`, component: OccupancyPanel }],
   commands: [
-    { id: 'occupancy.show', title: 'Show Occupancy', menu: { name: 'View', group: 2 }, run: () => showOccupancy() },
+    { id: 'occupancy.show', title: t`Show Occupancy`, menu: { name: 'View', group: 2 }, run: () => showOccupancy() },
   ],
 };

@@ -27,7 +27,7 @@ interface Axis {
 export const AXES: Axis[] = [
   {
     key: 'threads',
-    title: 'Threads',
+    title: t`Threads`,
     description: t`Occupancy by threads`,
     limiters: ['warps', 'blocks'],
     step: WARP_SIZE,
@@ -35,7 +35,7 @@ export const AXES: Axis[] = [
   },
   {
     key: 'registers',
-    title: 'Registers',
+    title: t`Registers`,
     description: t`Occupancy by registers`,
     limiters: ['registers'],
     step: 8,
@@ -43,7 +43,7 @@ export const AXES: Axis[] = [
   },
   {
     key: 'sharedBytes',
-    title: 'Shared bytes',
+    title: t`Shared bytes`,
     description: t`Occupancy by shared bytes`,
     limiters: ['shared'],
     step: 256,
@@ -81,12 +81,7 @@ function Chart({ axis, gpu, demand, maxThreads = Infinity, onPick }: ChartsProps
         onPointerLeave={() => setHovered(undefined)}
         onClick={(event) => onPick?.({ [key]: valueAt(event) })}
       >
-        <svg
-          viewBox="0 0 1 1"
-          preserveAspectRatio="none"
-          role="img"
-          aria-label={`Occupancy by ${title.toLowerCase()}, ${reading}`}
-        >
+        <svg viewBox="0 0 1 1" preserveAspectRatio="none" role="img" aria-label={t`${axis.description}, ${reading}`}>
           <path className="occupancy-grid" d="M0 0H1M0 0.5H1" />
           <path className="occupancy-area" d={`M0 1${outline}V1`} />
           <path className="occupancy-line" d={`M0 ${1 - shareAt(step)}${outline}`} />

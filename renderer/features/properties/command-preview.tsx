@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import { t } from '../../../protocol/i18n';
 import type { CommandPreview, PageAddress, PropertyPage } from '../../../protocol/project';
 import { errorMessage, request } from '../../ipc';
 import { useSelection } from '../../shell/selection';
@@ -37,12 +38,12 @@ export function CommandPreviewPane({ address, page }: { address: PageAddress; pa
   }, [address, selection, configuration, page, trusted]);
 
   return (
-    <section className="command-preview" aria-label="Command line">
-      <header title={preview && `Run in ${preview.workingDirectory}`}>
-        <span className="truncate">Command line for {configuration}</span>
+    <section className="command-preview" aria-label={t`Command line`}>
+      <header title={preview && t`Run in ${preview.workingDirectory}`}>
+        <span className="truncate">{t`Command line for ${configuration}`}</span>
         <IconButton
           icon="copy"
-          label="Copy Command Line"
+          label={t`Copy Command Line`}
           isDisabled={!preview}
           onPress={() =>
             attempt(() => navigator.clipboard.writeText([preview?.changeFolder, ...linesOf(preview)].join('\n')))
@@ -51,7 +52,7 @@ export function CommandPreviewPane({ address, page }: { address: PageAddress; pa
       </header>
       <div className="command-lines">
         {problem && <p className="muted">{problem}</p>}
-        {preview?.steps.length === 0 && <p className="muted">This file is not compiled in this configuration.</p>}
+        {preview?.steps.length === 0 && <p className="muted">{t`This file is not compiled in this configuration.`}</p>}
         {linesOf(preview).map((line, index) => (
           <code key={index}>
             {line

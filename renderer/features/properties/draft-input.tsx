@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState, type ChangeEvent, type KeyboardEvent } from 'react';
+import { t } from '../../../protocol/i18n';
 import { errorMessage } from '../../ipc';
 import { registerPendingEdit } from '../../shell/pending-edits';
 import { notify } from '../../ui/notifications';
@@ -37,7 +38,7 @@ export function DraftInput({ label, text, placeholder, multiline, className = ''
       .then(() => '', errorMessage)
       .then(async (problem) => {
         if (problem && !multiline) await restore();
-        lastProblem.current = problem && `${label} was not changed to "${typed}". ${problem}`;
+        lastProblem.current = problem && t`${label} was not changed to "${typed}". ${problem}`;
         onProblem(problem);
         return !problem;
       });

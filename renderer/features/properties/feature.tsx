@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { getActiveFile } from '../../editor/editors';
 import { request } from '../../ipc';
 import { joinPath, parentPath } from '../../paths';
@@ -22,10 +23,8 @@ async function openPropertiesOf({ path, isFolder }: ExplorerEntry): Promise<void
 
 function PropertiesButton() {
   return (
-    <WithTooltip text="Project Properties (Alt+Enter)">
-      <Button icon="settings" onPress={() => attempt(openProjectProperties)}>
-        Properties
-      </Button>
+    <WithTooltip text={t`Project Properties (Alt+Enter)`}>
+      <Button icon="settings" onPress={() => attempt(openProjectProperties)}>{t`Properties`}</Button>
     </WithTooltip>
   );
 }
@@ -36,13 +35,13 @@ export const propertiesFeature: Feature = {
     {
       kind: PROPERTIES_TAB,
       icon: 'settings',
-      title: (argument) => `${subjectName(subjectOfTab(argument))} Properties`,
+      title: (argument) => t`${subjectName(subjectOfTab(argument))} Properties`,
       component: PropertyEditor,
     },
   ],
   explorerActions: [
     {
-      title: 'Properties',
+      title: t`Properties`,
       appliesTo: ({ path, isFolder }) =>
         isFolder || isSourceFile(path) || isSheet(path) || path.endsWith(PROJECT_FILE_NAME),
       run: openPropertiesOf,
@@ -51,14 +50,14 @@ export const propertiesFeature: Feature = {
   commands: [
     {
       id: 'properties.project',
-      title: 'Project Properties',
+      title: t`Project Properties`,
       shortcut: 'Alt+Enter',
       menu: { name: 'Build', group: 2 },
       run: openProjectProperties,
     },
     {
       id: 'properties.file',
-      title: 'File Properties',
+      title: t`File Properties`,
       menu: { name: 'Build', group: 2 },
       enabled: () => isSourceFile(getActiveFile() ?? ''),
       run: () => openPropertiesOf({ path: getActiveFile() ?? '', isFolder: false }),

@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { t } from '../../../protocol/i18n';
 import type { FieldState } from '../../../protocol/project';
 import { errorMessage } from '../../ipc';
 import { IconButton } from '../../ui/controls';
@@ -18,6 +19,11 @@ interface FieldRowProps {
   reset: () => Promise<void>;
   children: (tools: RowTools) => ReactNode;
 }
+
+const DEFAULT_ORIGINS = new Map([
+  ['Default', t`Default`],
+  ['Default, except in Debug', t`Default, except in Debug`],
+]);
 
 export const effective = <Value,>({ own, inherited }: FieldState<Value>): Value | undefined =>
   own ?? inherited.at(-1)?.value;
@@ -40,16 +46,18 @@ export function FieldRow({ label, help, name, state, reset, children }: FieldRow
           {children({ onProblem: setProblem, report })}
         </div>
         <div className="field-origin">
-          <span className="truncate">{isSet ? 'Set here' : from.startsWith('Default') ? from : `From ${from}`}</span>
+          <span className="truncate">{isSet ? t`Set here` : (DEFAULT_ORIGINS.get(from) ?? t`From ${from}`)}</span>
           {isSet && (
             <IconButton
               icon="discard"
-              label={`Reset ${label}`}
+              label={t`Reset ${label}`}
               onPress={() => report(reset().then(() => setResets(resets + 1)))}
             />
           )}
         </div>
-        {state.overriddenBy.length > 0 && <p className="field-note">Overridden by {state.overriddenBy.join('; ')}.</p>}
+        {state.overriddenBy.length > 0 && (
+          <p className="field-note">{t`Overridden by ${state.overriddenBy.join('; ')}.`}</p>
+        )}
         {problem && (
           <p role="alert" className="field-note error-text">
             {problem}

@@ -1,7 +1,7 @@
 import { useEffect, useRef } from 'react';
+import { plural, t } from '../../../protocol/i18n';
 import { DEFAULT_LAUNCH, dimensions, gridBlocks, type Launch } from '../../../protocol/launch';
 import type { LaunchState, PropertyEdit } from '../../../protocol/project';
-import { count } from '../../../protocol/words';
 import { Button, IconButton } from '../../ui/controls';
 import { askForName } from '../../ui/dialogs';
 import { attempt } from '../../ui/notifications';
@@ -14,8 +14,8 @@ import type { Edit } from './use-page';
 type Sizes = (number | string)[];
 
 const GRID_MODES = [
-  { value: 'blocks', label: 'Blocks' },
-  { value: 'cover', label: 'Threads to cover' },
+  { value: 'blocks', label: t`Blocks` },
+  { value: 'cover', label: t`Threads to cover` },
 ] as const;
 
 const product = (sizes: number[]) => sizes.reduce((total, size) => total * size, 1);
@@ -78,22 +78,22 @@ function LaunchCard({ state: { name, isOwn, fields }, edit }: { state: LaunchSta
   });
   const covered = trimmed(blocks.map((size, axis) => size * (block[axis] ?? 1)));
   return (
-    <section className="launch-card" aria-label={`Launch ${name}`}>
+    <section className="launch-card" aria-label={t`Launch ${name}`}>
       <header>
         <strong>{name}</strong>
         <code className="truncate">{`${launch.kernel}<<<WARPBENCH_LAUNCH(${name})>>>(…)`}</code>
         {isOwn && (
           <IconButton
             icon="trash"
-            label={`Remove ${name}`}
+            label={t`Remove ${name}`}
             onPress={() => attempt(() => edit(['launches', name], undefined))}
           />
         )}
       </header>
-      <FieldRow {...row('kernel', 'Kernel')}>
+      <FieldRow {...row('kernel', t`Kernel`)}>
         {({ onProblem }) => (
           <DraftInput
-            label="Kernel"
+            label={t`Kernel`}
             className="code"
             text={launch.kernel}
             write={(text) => write('kernel', text.trim() || undefined)}
@@ -101,25 +101,29 @@ function LaunchCard({ state: { name, isOwn, fields }, edit }: { state: LaunchSta
           />
         )}
       </FieldRow>
-      <FieldRow {...row('block', 'Block')} help={`${count(product(block), 'thread')} in each block.`}>
+      <FieldRow {...row('block', t`Block`)} help={t`${plural(product(block), '# thread', '# threads')} in each block.`}>
         {({ onProblem }) => (
-          <SizeInputs label="Block" sizes={block} write={(sizes) => write('block', sizes)} onProblem={onProblem} />
+          <SizeInputs label={t`Block`} sizes={block} write={(sizes) => write('block', sizes)} onProblem={onProblem} />
         )}
       </FieldRow>
       <FieldRow
-        {...row('grid', 'Grid')}
-        help={`${trimmed(blocks).join(' × ')} ${product(blocks) === 1 ? 'block' : 'blocks'}, ${count(product(covered), 'thread')} in all.`}
+        {...row('grid', t`Grid`)}
+        help={
+          product(blocks) === 1
+            ? t`1 block, ${plural(product(covered), '# thread', '# threads')} in all.`
+            : t`${trimmed(blocks).join(' × ')} blocks, ${plural(product(covered), '# thread', '# threads')} in all.`
+        }
       >
         {({ onProblem, report }) => (
           <div className="collection">
             <Select
-              label="Grid is given as"
+              label={t`Grid is given as`}
               value={covers ? 'cover' : 'blocks'}
               options={GRID_MODES}
               onChange={(mode) => report(write('grid', mode === 'cover' ? { cover: covered } : trimmed(blocks)))}
             />
             <SizeInputs
-              label="Grid"
+              label={t`Grid`}
               sizes={covers ? grid.cover : grid}
               write={(sizes) => write('grid', covers ? { cover: sizes } : sizes)}
               onProblem={onProblem}
@@ -127,10 +131,10 @@ function LaunchCard({ state: { name, isOwn, fields }, edit }: { state: LaunchSta
           </div>
         )}
       </FieldRow>
-      <FieldRow {...row('sharedBytes', 'Shared Bytes')} help="Dynamic shared memory for each block.">
+      <FieldRow {...row('sharedBytes', t`Shared Bytes`)} help={t`Dynamic shared memory for each block.`}>
         {({ onProblem }) => (
           <DraftInput
-            label="Shared Bytes"
+            label={t`Shared Bytes`}
             className="number"
             text={String(launch.sharedBytes)}
             write={(text) => write('sharedBytes', text.trim() ? asNumber(text) : undefined)}
@@ -146,10 +150,11 @@ function LaunchCard({ state: { name, isOwn, fields }, edit }: { state: LaunchSta
 export function Launches({ launches, edit }: { launches: LaunchState[]; edit: Edit }) {
   const add = () =>
     askForName({
-      title: 'Name the launch, usually after its kernel',
-      action: 'Add',
+      title: t`Name the launch, usually after its kernel`,
+      action: t`Add`,
       submit(name) {
-        if (launches.some((launch) => launch.name === name)) throw new Error('There is a launch of that name already.');
+        if (launches.some((launch) => launch.name === name))
+          throw new Error(t`There is a launch of that name already.`);
         return edit(['launches', name], { ...DEFAULT_LAUNCH, kernel: name });
       },
     });
@@ -159,13 +164,8 @@ export function Launches({ launches, edit }: { launches: LaunchState[]; edit: Ed
         <LaunchCard key={state.name} state={state} edit={edit} />
       ))}
       <div className="page-actions">
-        <Button icon="add" onPress={() => attempt(add)}>
-          Add Launch…
-        </Button>
-        <p className="muted">
-          A named launch keeps grid and block sizes here. Code that includes warpbench.h uses it with
-          WARPBENCH_LAUNCH(name).
-        </p>
+        <Button icon="add" onPress={() => attempt(add)}>{t`Add Launch…`}</Button>
+        <p className="muted">{t`A named launch keeps grid and block sizes here. Code that includes warpbench.h uses it with WARPBENCH_LAUNCH(name).`}</p>
       </div>
     </>
   );

@@ -1,8 +1,9 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import { ListBox, ListBoxItem } from 'react-aria-components';
+import { t } from '../../../protocol/i18n';
 import type { PropertyPage } from '../../../protocol/project';
 import { PROPERTIES, PROPERTY_KEYS, type PropertyKey } from '../../../protocol/properties';
-import { PAGES } from '../../../protocol/property-types';
+import { PAGES, type Page } from '../../../protocol/property-types';
 import { openFile } from '../../editor/editors';
 import { errorMessage, RequestError } from '../../ipc';
 import { baseName } from '../../paths';
@@ -22,6 +23,20 @@ const ALL_CONFIGURATIONS = '*';
 /** The page and configuration that each tab showed last. */
 const remembered = new Map<string, { section: string; configuration: string }>();
 
+const PAGE_TITLES: Record<Page, string> = {
+  General: t`General`,
+  'C/C++': 'C/C++',
+  CUDA: 'CUDA',
+  Host: t`Host`,
+  Linker: t`Linker`,
+  Libraries: t`Libraries`,
+  'Build Steps': t`Build Steps`,
+  Run: t`Run`,
+  Remote: t`Remote`,
+  Macros: t`Macros`,
+  CMake: 'CMake',
+};
+
 interface Section {
   title: string;
   content: ReactNode;
@@ -35,13 +50,13 @@ function searchedText(key: PropertyKey): string {
 }
 
 function propertySections(page: PropertyPage, edit: Edit, matches: (text: string) => boolean): Section[] {
-  return PAGES.flatMap((title) => {
+  return PAGES.flatMap((name) => {
     const rows = PROPERTY_KEYS.flatMap((key) => {
       const state = page.properties[key];
-      const isShown = state && PROPERTIES[key].page === title && matches(searchedText(key));
+      const isShown = state && PROPERTIES[key].page === name && matches(searchedText(key));
       return isShown ? [<PropertyRow key={key} name={key} state={state} edit={edit} />] : [];
     });
-    return rows.length > 0 ? [{ title, content: rows }] : [];
+    return rows.length > 0 ? [{ title: PAGE_TITLES[name], content: rows }] : [];
   });
 }
 
@@ -50,13 +65,13 @@ function Unreadable({ error, retry }: { error: unknown; retry: () => Promise<voi
   return (
     <EmptyState
       icon="warning"
-      title={file && line ? `${baseName(file)} has a problem on line ${line}` : 'The properties cannot be read'}
+      title={file && line ? t`${baseName(file)} has a problem on line ${line}` : t`The properties cannot be read`}
     >
       <p role="alert">{errorMessage(error)}</p>
       {file ? (
-        <Button onPress={() => openFile(file, { line: line ?? 1 })}>Open {baseName(file)}</Button>
+        <Button onPress={() => openFile(file, { line: line ?? 1 })}>{t`Open ${baseName(file)}`}</Button>
       ) : (
-        <Button onPress={() => void retry()}>Try Again</Button>
+        <Button onPress={() => void retry()}>{t`Try Again`}</Button>
       )}
     </EmptyState>
   );
@@ -90,16 +105,16 @@ export function PropertyEditor({ argument }: { argument: string }) {
   const sections = [
     ...propertySections(page, edit, matches),
     ...extra(
-      'Launches',
-      'grid block size threads dimensions shared bytes kernel',
+      t`Launches`,
+      t`grid block size threads dimensions shared bytes kernel`,
       <Launches launches={page.launches} edit={edit} />,
     ),
     ...extra(
-      'Sheets',
-      'property props inherit',
+      t`Sheets`,
+      t`property props inherit`,
       <Sheets subject={subject} page={page} edit={editTop} reload={reload} />,
     ),
-    ...extra('Configurations', '', <Configurations page={page} edit={editTop} />),
+    ...extra(t`Configurations`, '', <Configurations page={page} edit={editTop} />),
   ];
   const current = sections.find(({ title }) => title === place.section) ?? sections[0];
   const configurations = [
@@ -111,28 +126,28 @@ export function PropertyEditor({ argument }: { argument: string }) {
         <input
           className="text-input"
           type="search"
-          aria-label="Search properties"
-          placeholder="Search by name or flag"
+          aria-label={t`Search properties`}
+          placeholder={t`Search by name or flag`}
           autoFocus
           value={search}
           onChange={(event) => setSearch(event.target.value)}
         />
         <Select
-          label="Edit configuration"
+          label={t`Edit configuration`}
           value={place.configuration}
           options={[
-            { value: ALL_CONFIGURATIONS, label: 'All configurations' },
+            { value: ALL_CONFIGURATIONS, label: t`All configurations` },
             ...configurations.map((value) => ({ value })),
           ]}
           onChange={(configuration) => moveTo({ configuration })}
         />
-        <IconButton icon="json" label={`Open ${baseName(page.file)}`} onPress={() => openFile(page.file)} />
+        <IconButton icon="json" label={t`Open ${baseName(page.file)}`} onPress={() => openFile(page.file)} />
       </header>
       <div className="properties-body">
         {words.length === 0 && (
           <ListBox
             className="properties-nav"
-            aria-label="Pages"
+            aria-label={t`Pages`}
             selectionMode="single"
             selectionBehavior="replace"
             disallowEmptySelection
@@ -156,8 +171,8 @@ export function PropertyEditor({ argument }: { argument: string }) {
               </section>
             ))}
           {sections.length === 0 && (
-            <EmptyState icon="search" title="No property matches">
-              <p>Any other flag can go under Additional nvcc Options or Additional Compiler Options.</p>
+            <EmptyState icon="search" title={t`No property matches`}>
+              <p>{t`Any other flag can go under Additional nvcc Options or Additional Compiler Options.`}</p>
             </EmptyState>
           )}
         </div>

@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import type { FieldState } from '../../../protocol/project';
 import { PROPERTIES, type PropertyKey } from '../../../protocol/properties';
 import { listParts, type WrittenValue } from '../../../protocol/property-types';
@@ -23,7 +24,7 @@ function parseAssignments(lines: string[]): Record<string, string> {
   return Object.fromEntries(
     lines.map((line) => {
       const [, name, value = ''] = /^(.*?)\s*=\s*(.*)$/.exec(line) ?? [];
-      if (name === undefined) throw new Error('Write each line as NAME=value.');
+      if (name === undefined) throw new Error(t`Write each line as NAME=value.`);
       return [name, value];
     }),
   );
@@ -62,7 +63,7 @@ function CollectionControl({ name, state, write, onProblem, report }: ControlPro
         label={label}
         multiline
         className="code"
-        placeholder={defaults || (type.kind === 'map' ? 'NAME=value, one a line' : 'One entry a line')}
+        placeholder={defaults || (type.kind === 'map' ? t`NAME=value, one a line` : t`One entry a line`)}
         text={entriesOf(state.own).join('\n')}
         write={(text) => writeLines(linesOf(text))}
         onProblem={onProblem}
@@ -74,7 +75,7 @@ function CollectionControl({ name, state, write, onProblem, report }: ControlPro
             checked={!replaces}
             onChange={() => report(writeLines(entriesOf(state.own), !replaces))}
           />
-          Keep inherited entries
+          {t`Keep inherited entries`}
         </label>
       )}
     </div>
@@ -95,7 +96,7 @@ function Control(props: ControlProps) {
           checked={value === true}
           onChange={() => report(write(value !== true))}
         />
-        {value ? 'Yes' : 'No'}
+        {value ? t`Yes` : t`No`}
       </label>
     );
   }

@@ -1,4 +1,5 @@
 import { STANDARD_CONFIGURATIONS } from '../../../protocol/build';
+import { t } from '../../../protocol/i18n';
 import type { PropertyPage, Subject } from '../../../protocol/project';
 import { request } from '../../ipc';
 import { baseName } from '../../paths';
@@ -28,30 +29,25 @@ export function Sheets({ subject, page: { ownSheets, sheets }, edit, reload }: S
             <code className="truncate">{written}</code>
             <IconButton
               icon="arrow-up"
-              label={`Move ${written} Up`}
+              label={t`Move ${written} Up`}
               isDisabled={index === 0}
               onPress={() => write(others.toSpliced(index - 1, 0, written))}
             />
-            <IconButton icon="trash" label={`Stop Using ${written}`} onPress={() => write(others)} />
+            <IconButton icon="trash" label={t`Stop Using ${written}`} onPress={() => write(others)} />
           </div>
         );
       })}
       <div className="page-actions">
-        <Button icon="add" onPress={() => add(true)}>
-          New Sheet…
-        </Button>
-        <Button onPress={() => add(false)}>Add Existing…</Button>
+        <Button icon="add" onPress={() => add(true)}>{t`New Sheet…`}</Button>
+        <Button onPress={() => add(false)}>{t`Add Existing…`}</Button>
         {sheets
           .filter((sheet) => sheet !== subject.sheet)
           .map((sheet) => (
             <Button key={sheet} icon="settings" onPress={() => openProperties({ folder: subject.folder, sheet })}>
-              Edit {baseName(sheet)}
+              {t`Edit ${baseName(sheet)}`}
             </Button>
           ))}
-        <p className="muted">
-          A sheet holds properties that several projects share. A later sheet wins over an earlier one, and this file
-          over both.
-        </p>
+        <p className="muted">{t`A sheet holds properties that several projects share. A later sheet wins over an earlier one, and this file over both.`}</p>
       </div>
     </>
   );
@@ -60,20 +56,20 @@ export function Sheets({ subject, page: { ownSheets, sheets }, edit, reload }: S
 export function Configurations({ page: { configurations }, edit }: Pick<StructureProps, 'page' | 'edit'>) {
   const add = () =>
     askForName({
-      title: 'Name the configuration',
-      action: 'Add',
+      title: t`Name the configuration`,
+      action: t`Add`,
       submit(name) {
-        if (configurations.includes(name)) throw new Error('There is a configuration of that name already.');
+        if (configurations.includes(name)) throw new Error(t`There is a configuration of that name already.`);
         return edit(['configurations', name], {});
       },
     });
   const remove = async (name: string) => {
     const question = {
-      title: `Remove ${name}?`,
-      message: 'The values that this file sets for it are deleted.',
+      title: t`Remove ${name}?`,
+      message: t`The values that this file sets for it are deleted.`,
       risky: true,
     };
-    if (await ask({ ...question, choices: { remove: 'Remove' } })) await edit(['configurations', name], undefined);
+    if (await ask({ ...question, choices: { remove: t`Remove` } })) await edit(['configurations', name], undefined);
   };
   return (
     <>
@@ -81,14 +77,12 @@ export function Configurations({ page: { configurations }, edit }: Pick<Structur
         <div key={name} className="structure-row">
           <span className="truncate">{name}</span>
           {!STANDARD_CONFIGURATIONS.includes(name) && (
-            <IconButton icon="trash" label={`Remove ${name}`} onPress={() => attempt(() => remove(name))} />
+            <IconButton icon="trash" label={t`Remove ${name}`} onPress={() => attempt(() => remove(name))} />
           )}
         </div>
       ))}
       <div className="page-actions">
-        <Button icon="add" onPress={() => attempt(add)}>
-          Add Configuration…
-        </Button>
+        <Button icon="add" onPress={() => attempt(add)}>{t`Add Configuration…`}</Button>
       </div>
     </>
   );

@@ -1,4 +1,5 @@
 import { useCallback, useEffect, useRef, useState } from 'react';
+import { t } from '../../../protocol/i18n';
 import type { PageAddress, PropertyEdit, PropertyPage } from '../../../protocol/project';
 import { getDocument } from '../../editor/documents';
 import { saveDocument } from '../../editor/saving';
@@ -32,7 +33,7 @@ export function usePage(address: PageAddress) {
     // Typed edits to the same file go first, or the two would conflict.
     const document = getDocument(file);
     if (document?.dirty && !(await saveDocument(document)))
-      throw new Error('Save or revert the edits to the file first.');
+      throw new Error(t`Save or revert the edits to the file first.`);
     await request('properties.edit', { ...target, edit: { keyPath, value } });
     await Promise.all([reload(), locateProject(), document?.checkDisk()]);
   };

@@ -1,5 +1,6 @@
 /** The rows under the picture that move through a volume and through time. */
 import { memo } from 'react';
+import { t } from '../../../protocol/i18n';
 import { figure } from '../../../protocol/words';
 import { IconButton } from '../../ui/controls';
 import { Select } from '../../ui/select';
@@ -8,20 +9,20 @@ import { hold, step, togglePause } from './playback';
 import { changeDisplay, type Scene } from './scene';
 import { changeStream, useViewer } from './store';
 
-const AXES = (['z', 'y', 'x'] as const).map((value) => ({ value, label: `Along ${value}` }));
+const AXES = (['z', 'y', 'x'] as const).map((value) => ({ value, label: t`Along ${value}` }));
 
 export function SliceBar({ scene: { plane, stream, samples } }: { scene: Scene }) {
   if (samples.depth === 1) return null;
   return (
     <div className="viewer-bar">
       <Select
-        label="Slice axis"
+        label={t`Slice axis`}
         value={stream.display.sliceAxis}
         options={AXES}
         onChange={(sliceAxis) => changeStream({ display: { ...stream.display, sliceAxis }, view: undefined })}
       />
       <Slider
-        label="Slice"
+        label={t`Slice`}
         min={0}
         max={plane.sliceCount - 1}
         value={plane.slice}
@@ -37,9 +38,13 @@ export function SliceBar({ scene: { plane, stream, samples } }: { scene: Scene }
 const PlaybackButtons = memo(function PlaybackButtons({ isPaused }: { isPaused: boolean }) {
   return (
     <>
-      <IconButton icon="chevron-left" label="Previous Frame" onPress={() => step(-1)} />
-      <IconButton icon={isPaused ? 'play' : 'debug-pause'} label={isPaused ? 'Play' : 'Pause'} onPress={togglePause} />
-      <IconButton icon="chevron-right" label="Next Frame" onPress={() => step(1)} />
+      <IconButton icon="chevron-left" label={t`Previous Frame`} onPress={() => step(-1)} />
+      <IconButton
+        icon={isPaused ? 'play' : 'debug-pause'}
+        label={isPaused ? t`Play` : t`Pause`}
+        onPress={togglePause}
+      />
+      <IconButton icon="chevron-right" label={t`Next Frame`} onPress={() => step(1)} />
     </>
   );
 });
@@ -51,11 +56,11 @@ export function PlaybackBar({ scene: { stream, shot } }: { scene: Scene }) {
   const position = Math.max(0, shots.indexOf(shot));
   const isEarlier = shots.slice(position + 1).some(({ number }) => number === 1);
   return (
-    <div className="viewer-bar" role="group" aria-label="Playback">
+    <div className="viewer-bar" role="group" aria-label={t`Playback`}>
       <PlaybackButtons isPaused={isPaused} />
-      <Slider label="History" min={0} max={shots.length - 1} value={position} onChange={(at) => hold(shots[at])} />
+      <Slider label={t`History`} min={0} max={shots.length - 1} value={position} onChange={(at) => hold(shots[at])} />
       <span className="viewer-count">
-        {isEarlier ? 'Earlier frame' : 'Frame'} {figure(shot.number)}
+        {isEarlier ? t`Earlier frame ${figure(shot.number)}` : t`Frame ${figure(shot.number)}`}
       </span>
     </div>
   );

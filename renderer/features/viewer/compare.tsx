@@ -2,8 +2,10 @@ import { useMemo } from 'react';
 import { Button, ToggleButton, ToggleButtonGroup } from 'react-aria-components';
 import { fullScale } from '../../../protocol/frame-display';
 import { joinRanges, measureErrors } from '../../../protocol/frame-statistics';
+import { t } from '../../../protocol/i18n';
 import { figure } from '../../../protocol/words';
 import { IconButton } from '../../ui/controls';
+import { rich } from '../../ui/rich';
 import './compare.css';
 import { titleOf } from './files';
 import { formatShape, formatShort } from './format';
@@ -19,7 +21,7 @@ export function pinFrame(): void {
   const scene = sceneOf();
   if (!scene) return;
   const { shot, stream } = scene;
-  const label = [titleOf(stream), shot.options.badge, shot.number > 1 && `frame ${shot.number}`]
+  const label = [titleOf(stream), shot.options.badge, shot.number > 1 && t`frame ${shot.number}`]
     .filter(Boolean)
     .join(', ');
   useViewer.setState({ pinned: { shot, label }, compareMode: 'current', tolerance: undefined });
@@ -41,32 +43,30 @@ function Figures({ scene: { shot, stream, isPlot }, reference }: { scene: Scene;
     useMemo(() => () => compare(shot, reference), [shot, reference]),
     subject,
   );
-  if (!errors) return 'Comparing…';
-  if (errors.differingPixels === 0) return 'Identical: every value is equal.';
+  if (!errors) return t`Comparing…`;
+  if (errors.differingPixels === 0) return t`Identical: every value is equal.`;
   const { differingPixels, oddCount, largest, largestAt, largestRelative, meanAbsolute, rootMeanSquare, decibels } =
     errors;
+  const differing = <b>{figure(differingPixels)}</b>;
+  const total = figure(shot.samples.pixelCount);
   return (
     <>
-      <span>
-        <b>{figure(differingPixels)}</b> of {figure(shot.samples.pixelCount)} {isPlot ? 'items' : 'pixels'} differ
-      </span>
-      {oddCount > 0 && (
-        <span className="error-text">
-          <b>{figure(oddCount)}</b> by NaN or Inf
-        </span>
-      )}
+      <span>{isPlot ? rich`${differing} of ${total} items differ` : rich`${differing} of ${total} pixels differ`}</span>
+      {oddCount > 0 && <span className="error-text">{rich`${<b>{figure(oddCount)}</b>} by NaN or Inf`}</span>}
       {largest > 0 && (
         <>
           <Button className="viewer-link" onPress={() => goTo(largestAt)}>
-            Max <b>{formatShort(largest)}</b>
+            {rich`Max ${<b>{formatShort(largest)}</b>}`}
           </Button>
-          {Object.entries({ 'Max relative': largestRelative, Mean: meanAbsolute, RMS: rootMeanSquare }).map(
-            ([name, value]) => (
-              <span key={name}>
-                {name} <b>{formatShort(value)}</b>
-              </span>
-            ),
-          )}
+          {Object.entries({
+            [t`Max relative`]: largestRelative,
+            [t`Mean`]: meanAbsolute,
+            [t`RMS`]: rootMeanSquare,
+          }).map(([name, value]) => (
+            <span key={name}>
+              {name} <b>{formatShort(value)}</b>
+            </span>
+          ))}
           {Number.isFinite(decibels) && (
             <span>
               PSNR <b>{decibels.toFixed(1)} dB</b>
@@ -84,17 +84,17 @@ export function CompareBar({ scene }: { scene: Scene }) {
   if (!pinned) return null;
   const { reference, shot, mode, isPlot } = scene;
   const modes: Record<CompareMode, string> = {
-    current: 'Current',
-    pinned: 'Pinned',
-    wipe: isPlot ? 'Both' : 'Wipe',
-    difference: 'Difference',
+    current: t`Current`,
+    pinned: t`Pinned`,
+    wipe: isPlot ? t`Both` : t`Wipe`,
+    difference: t`Difference`,
   };
   return (
-    <div className="compare" role="group" aria-label="Comparison">
+    <div className="compare" role="group" aria-label={t`Comparison`}>
       <div className="viewer-bar">
         <ToggleButtonGroup
           className="segments"
-          aria-label="Show"
+          aria-label={t`Show`}
           disallowEmptySelection
           isDisabled={!reference}
           selectedKeys={[mode]}
@@ -107,15 +107,15 @@ export function CompareBar({ scene }: { scene: Scene }) {
           ))}
         </ToggleButtonGroup>
         <span className="muted truncate spacer" title={pinned.label}>
-          Pinned: {pinned.label}
+          {t`Pinned: ${pinned.label}`}
         </span>
-        <IconButton icon="close" label="Unpin" onPress={unpin} />
+        <IconButton icon="close" label={t`Unpin`} onPress={unpin} />
       </div>
       <div className="compare-figures">
         {!reference ? (
-          `The shapes differ: the pinned frame is ${formatShape(pinned.shot.samples)}.`
+          t`The shapes differ: the pinned frame is ${formatShape(pinned.shot.samples)}.`
         ) : reference === shot ? (
-          'Run again, or choose another picture, to compare it with this one.'
+          t`Run again, or choose another picture, to compare it with this one.`
         ) : tolerance && mode === 'difference' ? (
           <ToleranceFigures scene={scene} tolerance={tolerance} />
         ) : (

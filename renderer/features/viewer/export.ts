@@ -1,6 +1,7 @@
 import { frameToArray, type DataArray } from '../../../protocol/frame-array';
 import { renderRgba } from '../../../protocol/frame-display';
 import { scan, type Job } from '../../../protocol/frame-statistics';
+import { t } from '../../../protocol/i18n';
 import { request } from '../../ipc';
 import { joinPath } from '../../paths';
 import { workspaceFolder } from '../../shell/workspace';
@@ -35,5 +36,5 @@ export async function exportFrame(format: 'png' | 'npy'): Promise<void> {
   const array = path && (await runInSlices(format === 'png' ? asDisplayed(scene) : exactValues(scene)));
   if (!path || !array) return;
   await request('viewer.writeFile', { path, format, array });
-  notify('info', `Saved ${path}`);
+  notify('info', t`Saved ${path}`);
 }

@@ -1,4 +1,5 @@
 import { flushSync } from 'react-dom';
+import { t } from '../../../protocol/i18n';
 import type { Command, Feature } from '../../shell/feature';
 import { setDockVisible } from '../../shell/layout';
 import { pinFrame } from './compare';
@@ -12,21 +13,21 @@ import { Viewer } from './viewer';
 const PICTURE_COMMANDS: Command[] = [
   {
     id: 'viewer.save',
-    title: 'Save Picture as PNG…',
+    title: t`Save Picture as PNG…`,
     menu: { name: 'Run', group: 1 },
     enabled: () => sceneOf()?.isPlot === false,
     run: () => exportFrame('png'),
   },
   {
     id: 'viewer.saveValues',
-    title: 'Save Values as .npy…',
+    title: t`Save Values as .npy…`,
     menu: { name: 'Run', group: 1 },
     run: () => exportFrame('npy'),
   },
-  { id: 'viewer.pin', title: 'Pin Frame to Compare', run: pinFrame },
-  { id: 'viewer.pause', title: 'Pause or Play Frames', run: togglePause },
-  { id: 'viewer.next', title: 'Next Frame', run: () => step(1) },
-  { id: 'viewer.previous', title: 'Previous Frame', run: () => step(-1) },
+  { id: 'viewer.pin', title: t`Pin Frame to Compare`, run: pinFrame },
+  { id: 'viewer.pause', title: t`Pause or Play Frames`, run: togglePause },
+  { id: 'viewer.next', title: t`Next Frame`, run: () => step(1) },
+  { id: 'viewer.previous', title: t`Previous Frame`, run: () => step(-1) },
 ];
 
 export const viewerFeature: Feature = {
@@ -36,12 +37,12 @@ export const viewerFeature: Feature = {
   },
   sidePanes: [Viewer],
   explorerActions: [
-    { title: 'View as Raw Data…', appliesTo: ({ isFolder }) => !isFolder, run: ({ path }) => viewAsRaw(path) },
+    { title: t`View as Raw Data…`, appliesTo: ({ isFolder }) => !isFolder, run: ({ path }) => viewAsRaw(path) },
   ],
   commands: [
     {
       id: 'viewer.focus',
-      title: 'Show Viewer',
+      title: t`Show Viewer`,
       menu: { name: 'View', group: 2 },
       run() {
         flushSync(() => setDockVisible('sidePane', true));

@@ -2,6 +2,7 @@
 import { elementBytes } from '../../../protocol/frame';
 import { arrayToFrame, elementCount } from '../../../protocol/frame-array';
 import type { OpenedArray, RawLayout } from '../../../protocol/frame-files';
+import { t } from '../../../protocol/i18n';
 import { divertFiles } from '../../editor/editors';
 import { errorCode, errorMessage, onEvent, request } from '../../ipc';
 import { baseName, isWithin } from '../../paths';
@@ -10,7 +11,7 @@ import { guessLayout } from './raw-layout';
 import { changeStream, findStream, putStream, showStream } from './store';
 import { newStream, streamKey, withFrame, type Stream } from './streams';
 
-export const FILE = 'File';
+export const FILE = t`File`;
 const KNOWN_FORMAT = /\.(png|jpe?g|bmp|p[pgfn]m|npy)$/i;
 const RAW = /\.(raw|bin)$/i;
 
@@ -24,7 +25,7 @@ interface Watch {
 const watches = new Map<string, Watch>();
 const streamOf = (path: string) => findStream(streamKey(FILE, path));
 
-export const titleOf = ({ source, name }: Stream): string => (source === FILE ? baseName(name) : name || 'Picture');
+export const titleOf = ({ source, name }: Stream): string => (source === FILE ? baseName(name) : name || t`Picture`);
 
 async function fetchValues({ id, type, shape }: OpenedArray): Promise<Uint8Array> {
   const data = new Uint8Array(elementCount(shape) * elementBytes(type));
@@ -49,7 +50,7 @@ async function readOnce(path: string, watch: Watch): Promise<void> {
     update((stream) => withFrame({ ...stream, stale: undefined }, frame, { source: FILE }));
   } catch (error) {
     watch.version = undefined;
-    const stale = errorCode(error) === 'not-found' ? 'Deleted' : 'Earlier version';
+    const stale = errorCode(error) === 'not-found' ? t`Deleted` : t`Earlier version`;
     update((stream) => ({ ...stream, stale, problem: errorMessage(error) }));
   }
 }

@@ -1,6 +1,7 @@
 import type { ElementType } from '../../../protocol/frame';
 import { positionOf, valuesAt, type Layout, type Samples } from '../../../protocol/frame-samples';
 import { oddKindOf } from '../../../protocol/frame-statistics';
+import { t } from '../../../protocol/i18n';
 
 /** The shortest decimal that reads back as the same value of the type. */
 export function formatValue(value: number | bigint, type: ElementType): string {
@@ -46,11 +47,11 @@ export function formatShape({ width, height, depth, type, channels }: Layout): s
 
 export function formatThread(layout: Layout, pixel: number, [across, down]: readonly [number, number]): string {
   const [x, y] = positionOf(layout, pixel);
-  return `block (${Math.floor(x / across)}, ${Math.floor(y / down)}), thread (${x % across}, ${y % down})`;
+  return t`block (${Math.floor(x / across)}, ${Math.floor(y / down)}), thread (${x % across}, ${y % down})`;
 }
 
 export const channelName = ({ channels }: Layout, channel: number): string =>
-  channels === 1 ? 'Value' : 'RGBA'.charAt(channel);
+  channels === 1 ? t`Value` : 'RGBA'.charAt(channel);
 
 /** For CSS, which gives each its colour. */
 export const channelClass = ({ channels }: Layout, channel: number): string =>

@@ -1,6 +1,7 @@
 import { memo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { isList } from '../../../protocol/frame';
+import { t } from '../../../protocol/i18n';
 import { displayPath } from '../../shell/workspace';
 import { showContextMenu } from '../../ui/context-menu';
 import { Badge, IconButton } from '../../ui/controls';
@@ -21,20 +22,20 @@ function showMenu(button: Element): void {
   if (!stream) return;
   const { left, bottom } = button.getBoundingClientRect();
   const otherForm = {
-    title: scene?.isPlot ? 'Show as Picture' : 'Show as Plot',
+    title: scene?.isPlot ? t`Show as Picture` : t`Show as Plot`,
     run: () => changeStream({ showsListAsPicture: scene?.isPlot }),
   };
   showContextMenu({ clientX: left, clientY: bottom }, [
-    scene ? [{ title: 'Actual Size', hint: '1', run: actualSize }, ...(isList(scene.samples) ? [otherForm] : [])] : [],
+    scene ? [{ title: t`Actual Size`, hint: '1', run: actualSize }, ...(isList(scene.samples) ? [otherForm] : [])] : [],
     scene
       ? [
-          ...(scene.isPlot ? [] : [{ title: 'Save as PNG…', hint: 'as displayed', run: () => exportFrame('png') }]),
-          { title: 'Save as .npy…', hint: 'exact values', run: () => exportFrame('npy') },
+          ...(scene.isPlot ? [] : [{ title: t`Save as PNG…`, hint: t`as displayed`, run: () => exportFrame('png') }]),
+          { title: t`Save as .npy…`, hint: t`exact values`, run: () => exportFrame('npy') },
         ]
       : [],
     [
-      ...(stream.source === FILE ? [{ title: 'Raw Layout…', run: () => viewAsRaw(stream.name) }] : []),
-      { title: 'Close Picture', run: () => closeStreams(({ key }) => key === stream.key) },
+      ...(stream.source === FILE ? [{ title: t`Raw Layout…`, run: () => viewAsRaw(stream.name) }] : []),
+      { title: t`Close Picture`, run: () => closeStreams(({ key }) => key === stream.key) },
     ],
   ]);
 }
@@ -69,29 +70,29 @@ export const Header = memo(function Header({ hasPicture }: { hasPicture: boolean
   return (
     <header className="viewer-header">
       {key && options.length > 1 ? (
-        <Select label="Picture" value={key} options={options} onChange={showStream} />
+        <Select label={t`Picture`} value={key} options={options} onChange={showStream} />
       ) : (
-        <span className="truncate">{options[0]?.label ?? 'Viewer'}</span>
+        <span className="truncate">{options[0]?.label ?? t`Viewer`}</span>
       )}
       {hasPicture && (warning ? <span className="badge stale">{warning}</span> : badge && <Badge>{badge}</Badge>)}
-      {isPaused && <Badge>Paused</Badge>}
+      {isPaused && <Badge>{t`Paused`}</Badge>}
       <span className="spacer" />
       <span className="viewer-zoom">
-        <IconButton icon="zoom-out" label="Zoom Out" isDisabled={!hasPicture} onPress={zoomOut} />
-        <IconButton icon="zoom-in" label="Zoom In" isDisabled={!hasPicture} onPress={zoomIn} />
-        <IconButton icon="screen-full" label="Fit" isDisabled={!hasPicture} onPress={fit} />
+        <IconButton icon="zoom-out" label={t`Zoom Out`} isDisabled={!hasPicture} onPress={zoomOut} />
+        <IconButton icon="zoom-in" label={t`Zoom In`} isDisabled={!hasPicture} onPress={zoomIn} />
+        <IconButton icon="screen-full" label={t`Fit`} isDisabled={!hasPicture} onPress={fit} />
       </span>
-      <IconButton icon="pinned" label="Pin to Compare" isDisabled={!hasPicture} onPress={pinFrame} />
+      <IconButton icon="pinned" label={t`Pin to Compare`} isDisabled={!hasPicture} onPress={pinFrame} />
       <IconToggle
         icon="graph"
-        label="Display and Statistics"
+        label={t`Display and Statistics`}
         isDisabled={!hasPicture}
         isSelected={isInspecting}
         onChange={(isOn) => useViewer.setState({ isInspecting: isOn })}
       />
       <IconButton
         icon="ellipsis"
-        label="More Viewer Actions"
+        label={t`More Viewer Actions`}
         isDisabled={!key}
         onPress={({ target }) => showMenu(target)}
       />

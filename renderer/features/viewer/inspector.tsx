@@ -1,6 +1,7 @@
 import { COLOR_MAPS, type ColorMap } from '../../../protocol/frame-colors';
 import { DEFAULT_DISPLAY, isScalar, type Display } from '../../../protocol/frame-display';
 import type { Range } from '../../../protocol/frame-statistics';
+import { t } from '../../../protocol/i18n';
 import { IconButton } from '../../ui/controls';
 import { Select } from '../../ui/select';
 import { IconToggle, NumberField, Slider } from './fields';
@@ -12,10 +13,10 @@ import { DIFFERENCE_DISPLAY } from './store';
 import { surveySoFar } from './surveys';
 
 const RANGES = [
-  { value: 'usual', label: 'Automatic' },
-  { value: 'data', label: 'Min to max' },
-  { value: 'symmetric', label: 'Around zero' },
-  { value: 'fixed', label: 'Fixed' },
+  { value: 'usual', label: t`Automatic` },
+  { value: 'data', label: t`Min to max` },
+  { value: 'symmetric', label: t`Around zero` },
+  { value: 'fixed', label: t`Fixed` },
 ] as const;
 
 function RangeRow({ range, shown }: { range: Display['range']; shown: Range }) {
@@ -26,15 +27,15 @@ function RangeRow({ range, shown }: { range: Display['range']; shown: Range }) {
   const tidy = (value: number) => Number(value.toPrecision(7));
   return (
     <div className="inspector-row">
-      <span>Range</span>
+      <span>{t`Range`}</span>
       <Select
-        label="Range"
+        label={t`Range`}
         value={typeof range === 'object' ? 'fixed' : range}
         options={RANGES}
         onChange={(kind) => changeColors({ range: kind === 'fixed' ? shown : kind })}
       />
-      <NumberField label="Low end" value={tidy(shown.low)} onChange={(low) => setEnd({ low })} />
-      <NumberField label="High end" value={tidy(shown.high)} onChange={(high) => setEnd({ high })} />
+      <NumberField label={t`Low end`} value={tidy(shown.low)} onChange={(low) => setEnd({ low })} />
+      <NumberField label={t`High end`} value={tidy(shown.high)} onChange={(high) => setEnd({ high })} />
     </div>
   );
 }
@@ -42,18 +43,18 @@ function RangeRow({ range, shown }: { range: Display['range']; shown: Range }) {
 function ChannelSelect({ scene: { samples, display, isPlot } }: { scene: Scene }) {
   const singles = Array.from({ length: samples.channels }, (_, channel) => ({
     value: String(channel),
-    label: `${channelName(samples, channel)} only`,
+    label: t`${channelName(samples, channel)} only`,
   }));
   const options = [
-    { value: 'all', label: samples.channels > 1 ? 'All channels' : 'Value' },
-    ...(samples.channels === 4 && !isPlot ? [{ value: 'rgb', label: 'RGB, no alpha' }] : []),
+    { value: 'all', label: samples.channels > 1 ? t`All channels` : t`Value` },
+    ...(samples.channels === 4 && !isPlot ? [{ value: 'rgb', label: t`RGB, no alpha` }] : []),
     ...(samples.channels > 1 ? singles : []),
-    ...(isPlot ? [] : [{ value: 'length', label: 'Magnitude' }]),
+    ...(isPlot ? [] : [{ value: 'length', label: t`Magnitude` }]),
   ];
   const chosen = options.find(({ value }) => value === String(display.channel))?.value ?? 'all';
   const choose = (value: string) =>
     changeColors({ channel: /\d/.test(value) ? Number(value) : (value as Display['channel']) });
-  return <Select label="Channel" value={chosen} options={options} onChange={choose} />;
+  return <Select label={t`Channel`} value={chosen} options={options} onChange={choose} />;
 }
 
 export function Inspector({ scene }: { scene: Scene }) {
@@ -68,14 +69,14 @@ export function Inspector({ scene }: { scene: Scene }) {
     );
   };
   return (
-    <section className="inspector" aria-label="Inspector">
+    <section className="inspector" aria-label={t`Inspector`}>
       <Statistics scene={scene} shown={shown} />
       <RangeRow range={display.range} shown={shown} />
       {!isPlot && (
         <div className="inspector-row">
-          <span>Exposure</span>
+          <span>{t`Exposure`}</span>
           <Slider
-            label="Exposure"
+            label={t`Exposure`}
             min={-10}
             max={10}
             step={0.25}
@@ -83,9 +84,9 @@ export function Inspector({ scene }: { scene: Scene }) {
             onChange={(stops) => changeColors({ exposureStops: stops })}
           />
           <span className="inspector-value">{`${exposureStops > 0 ? '+' : ''}${exposureStops}`}</span>
-          <span className="muted">Gamma</span>
+          <span className="muted">{t`Gamma`}</span>
           <Slider
-            label="Gamma"
+            label={t`Gamma`}
             min={0.2}
             max={4}
             step={0.1}
@@ -96,13 +97,16 @@ export function Inspector({ scene }: { scene: Scene }) {
         </div>
       )}
       <div className="inspector-row">
-        <span>Show</span>
+        <span>{t`Show`}</span>
         <ChannelSelect scene={scene} />
         {!isPlot && isScalar(samples, display) && (
           <Select
-            label="Colour map"
+            label={t`Colour map`}
             value={colorMap}
-            options={Object.keys(COLOR_MAPS).map((value) => ({ value: value as ColorMap }))}
+            options={Object.keys(COLOR_MAPS).map((value) => ({
+              value: value as ColorMap,
+              label: value === 'Grey' ? t`Grey` : value,
+            }))}
             onChange={(map) => changeColors({ colorMap: map })}
           />
         )}
@@ -111,19 +115,19 @@ export function Inspector({ scene }: { scene: Scene }) {
             <>
               <IconToggle
                 icon="arrow-both"
-                label="Flip Left to Right"
+                label={t`Flip Left to Right`}
                 isSelected={flipAcross}
                 onChange={(isOn) => changeDisplay({ flipAcross: isOn })}
               />
               <IconToggle
                 icon="arrow-both upright"
-                label="Flip Top to Bottom"
+                label={t`Flip Top to Bottom`}
                 isSelected={flipDown}
                 onChange={(isOn) => changeDisplay({ flipDown: isOn })}
               />
             </>
           )}
-          <IconButton icon="discard" label="Reset Display" onPress={reset} />
+          <IconButton icon="discard" label={t`Reset Display`} onPress={reset} />
         </span>
       </div>
     </section>

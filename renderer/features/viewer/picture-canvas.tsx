@@ -1,4 +1,5 @@
 import { useLayoutEffect, useMemo, useRef } from 'react';
+import { t } from '../../../protocol/i18n';
 import { titleOf } from './files';
 import { useGestures } from './gestures';
 import { viewOf } from './navigation';
@@ -15,12 +16,12 @@ const REST_MS = 150;
 function Wipe({ share }: { share: number }) {
   return (
     <>
-      <span className="wipe-label">Pinned</span>
-      <span className="wipe-label right">Current</span>
+      <span className="wipe-label">{t`Pinned`}</span>
+      <span className="wipe-label right">{t`Current`}</span>
       <input
         className="wipe"
         type="range"
-        aria-label="Wipe position"
+        aria-label={t`Wipe position`}
         min={0}
         max={100}
         step={0.25}

@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import type { ProgramInput } from '../../../protocol/running';
 import { onEvent, request } from '../../ipc';
 import { setDockVisible } from '../../shell/layout';
@@ -6,8 +7,8 @@ import { hold } from './playback';
 import { markStale, showFrame, type ShowOptions } from './show';
 import { closeStreams } from './store';
 
-export const PROGRAM = 'Program';
-export const EARLIER_RUN = 'Earlier run';
+export const PROGRAM = t`Program`;
+export const EARLIER_RUN = t`Earlier run`;
 
 function send(input: ProgramInput): void {
   if (isRunning(useBuild.getState())) void request('run.input', input).catch(() => {});

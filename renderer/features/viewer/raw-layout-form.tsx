@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { ELEMENT_TYPES } from '../../../protocol/frame';
 import type { RawLayout } from '../../../protocol/frame-files';
+import { t } from '../../../protocol/i18n';
 import { Button } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
 import { Select } from '../../ui/select';
@@ -29,7 +30,7 @@ export function LayoutForm({ holder, bytes, initial, isIncomplete, onView, onCan
   return (
     <form
       className="raw-layout-form"
-      aria-label="Raw layout"
+      aria-label={t`Raw layout`}
       onSubmit={(event) => {
         event.preventDefault();
         if (canView) attempt(() => onView({ ...layout }));
@@ -44,27 +45,27 @@ export function LayoutForm({ holder, bytes, initial, isIncomplete, onView, onCan
               className="text-input"
               inputMode="numeric"
               autoFocus={field === 'width'}
-              placeholder={field === 'pitchBytes' ? 'No padding' : '0'}
+              placeholder={field === 'pitchBytes' ? t`No padding` : '0'}
               defaultValue={initial[field as keyof typeof NUMBER_FIELDS] || ''}
               onChange={({ target }) => setLayout({ ...layout, [field]: Number(target.value) })}
             />
           </label>
         ))}
         <div>
-          Type
+          {t`Type`}
           <Select
-            label="Type"
+            label={t`Type`}
             value={layout.type}
             options={ELEMENT_TYPES.map((value) => ({ value }))}
             onChange={(type) => setLayout({ ...layout, type })}
           />
         </div>
         <div>
-          Byte order
+          {t`Byte order`}
           <Select
-            label="Byte order"
-            value={layout.isBigEndian ? 'Big-endian' : 'Little-endian'}
-            options={[{ value: 'Little-endian' }, { value: 'Big-endian' }]}
+            label={t`Byte order`}
+            value={layout.isBigEndian ? t`Big-endian` : t`Little-endian`}
+            options={[{ value: t`Little-endian` }, { value: t`Big-endian` }]}
             onChange={(order) => setLayout({ ...layout, isBigEndian: order === 'Big-endian' })}
           />
         </div>
@@ -73,10 +74,8 @@ export function LayoutForm({ holder, bytes, initial, isIncomplete, onView, onCan
         {text}
       </p>
       <div className="dialog-buttons">
-        <Button primary type="submit" isDisabled={!canView}>
-          View
-        </Button>
-        <Button onPress={onCancel}>Cancel</Button>
+        <Button primary type="submit" isDisabled={!canView}>{t`View`}</Button>
+        <Button onPress={onCancel}>{t`Cancel`}</Button>
       </div>
     </form>
   );
@@ -95,7 +94,7 @@ export function RawLayoutForm({ stream, question }: { stream: Stream; question: 
       onView={(layout) => viewFile(stream.name, layout)}
       onCancel={cancel}
     >
-      <strong>How is this file laid out?</strong>
+      <strong>{t`How is this file laid out?`}</strong>
     </LayoutForm>
   );
 }

@@ -1,14 +1,15 @@
 import { ELEMENT_TYPES, elementBytes, type ElementType } from '../../../protocol/frame';
 import { rawFileBytes, rawLayoutSchema, rawRowBytes, type RawLayout } from '../../../protocol/frame-files';
-import { count, figure } from '../../../protocol/words';
+import { plural, t } from '../../../protocol/i18n';
+import { figure } from '../../../protocol/words';
 
 export const NUMBER_FIELDS = {
-  width: 'Width',
-  height: 'Height',
-  depth: 'Slices',
-  channels: 'Channels',
-  offsetBytes: 'Skip bytes',
-  pitchBytes: 'Pitch in bytes',
+  width: t`Width`,
+  height: t`Height`,
+  depth: t`Slices`,
+  channels: t`Channels`,
+  offsetBytes: t`Skip bytes`,
+  pitchBytes: t`Pitch in bytes`,
 } as const;
 
 const TYPE_BY_BYTES: Record<number, ElementType> = { 2: 'u16', 4: 'f32', 8: 'f64', 12: 'f32', 16: 'f32' };
@@ -36,14 +37,14 @@ export function guessLayout(name: string, fileBytes: number): RawLayout {
 
 const VERDICTS = {
   file: {
-    tooSmall: (needed: string, has: string) => `This needs ${needed}, and the file has ${has}.`,
-    leaves: (rest: string, all: string) => `This leaves ${rest} of the file's ${all}.`,
-    usesAll: (all: string) => `This uses all of the file's ${all}.`,
+    tooSmall: (needed: string, has: string) => t`This needs ${needed}, and the file has ${has}.`,
+    leaves: (rest: string, all: string) => t`This leaves ${rest} of the file's ${all}.`,
+    usesAll: (all: string) => t`This uses all of the file's ${all}.`,
   },
   memory: {
-    tooSmall: (needed: string, has: string) => `This needs ${needed}, and there are ${has}.`,
-    leaves: (rest: string, all: string) => `This leaves ${rest} of the ${all}.`,
-    usesAll: (all: string) => `This uses all of the ${all}.`,
+    tooSmall: (needed: string, has: string) => t`This needs ${needed}, and there are ${has}.`,
+    leaves: (rest: string, all: string) => t`This leaves ${rest} of the ${all}.`,
+    usesAll: (all: string) => t`This uses all of the ${all}.`,
   },
 };
 export type Holder = keyof typeof VERDICTS;
@@ -56,15 +57,21 @@ export function judgeLayout(
 ): { fits: boolean; text: string } {
   const [field] = rawLayoutSchema.safeParse(layout).error?.issues[0]?.path ?? [];
   if (field) {
-    const wanted =
-      field === 'channels' ? '1 to 4' : `a whole number, ${String(field).endsWith('Bytes') ? 0 : 1} or more`;
-    return { fits: false, text: `${NUMBER_FIELDS[field as keyof typeof NUMBER_FIELDS]} must be ${wanted}.` };
+    const name = NUMBER_FIELDS[field as keyof typeof NUMBER_FIELDS];
+    const least = String(field).endsWith('Bytes') ? 0 : 1;
+    return {
+      fits: false,
+      text: field === 'channels' ? t`${name} must be 1 to 4.` : t`${name} must be a whole number, ${least} or more.`,
+    };
   }
   if (layout.pitchBytes > 0 && layout.pitchBytes < rawRowBytes(layout))
-    return { fits: false, text: `The pitch is less than a row of ${count(rawRowBytes(layout), 'byte')}.` };
+    return {
+      fits: false,
+      text: t`The pitch is less than a row of ${plural(rawRowBytes(layout), '# byte', '# bytes')}.`,
+    };
   const needed = rawFileBytes(layout);
   const { tooSmall, leaves, usesAll } = VERDICTS[holder];
-  if (needed > bytes) return { fits: false, text: tooSmall(count(needed, 'byte'), figure(bytes)) };
-  const all = count(bytes, 'byte');
+  if (needed > bytes) return { fits: false, text: tooSmall(t`${plural(needed, '# byte', '# bytes')}`, figure(bytes)) };
+  const all = t`${plural(bytes, '# byte', '# bytes')}`;
   return { fits: true, text: needed < bytes ? leaves(figure(bytes - needed), all) : usesAll(all) };
 }

@@ -10,6 +10,7 @@ import {
   type Range,
   type Survey,
 } from '../../../protocol/frame-statistics';
+import { t } from '../../../protocol/i18n';
 import { channelClass, channelName, formatShort, formatValue, formatWithin } from './format';
 import { useJob } from './jobs';
 import { goTo } from './navigation';
@@ -47,7 +48,7 @@ function Histogram({
   });
   return (
     <figure className="histogram">
-      <svg role="img" aria-label="Histogram" viewBox="0 0 1 1" preserveAspectRatio="none">
+      <svg role="img" aria-label={t`Histogram`} viewBox="0 0 1 1" preserveAspectRatio="none">
         {counts.map(({ channel, bins }) => (
           <path
             key={channel}
@@ -59,7 +60,7 @@ function Histogram({
       {!isPlot && <div className="color-scale" style={{ background: `linear-gradient(to right, ${stops.join()})` }} />}
       <figcaption>
         <span>{low <= high && formatShort(low)}</span>
-        <span>{!spread ? 'Measuring…' : low > high && 'No value is finite'}</span>
+        <span>{!spread ? t`Measuring…` : low > high && t`No value is finite`}</span>
         <span>{low <= high && formatShort(high)}</span>
       </figcaption>
     </figure>
@@ -67,7 +68,7 @@ function Histogram({
 }
 
 function Extreme({ samples, pixel, channel }: { samples: Samples; pixel: number; channel: number }) {
-  if (pixel < 0) return <td>none</td>;
+  if (pixel < 0) return <td>{t`none`}</td>;
   const value = samples.exactAt(pixel * samples.channels + channel);
   return (
     <td title={formatValue(value, samples.type)}>
@@ -87,11 +88,11 @@ export function Statistics({ scene, shown }: { scene: Scene; shown: Range }) {
   return (
     <>
       <Histogram scene={scene} found={found} shown={shown} />
-      <table className="statistics" aria-label="Statistics">
+      <table className="statistics" aria-label={t`Statistics`}>
         <thead>
           <tr>
             <td />
-            {['Min', 'Max', 'Mean', 'Std dev'].map((title) => (
+            {[t`Min`, t`Max`, t`Mean`, t`Std dev`].map((title) => (
               <th key={title}>{title}</th>
             ))}
           </tr>

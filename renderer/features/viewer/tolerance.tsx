@@ -1,7 +1,8 @@
 import { useMemo } from 'react';
 import { Button } from 'react-aria-components';
 import { findMisses, type Tolerance } from '../../../protocol/frame-tolerance';
-import { count, figure } from '../../../protocol/words';
+import { plural, t } from '../../../protocol/i18n';
+import { figure } from '../../../protocol/words';
 import { NumberField } from './fields';
 import { useJob } from './jobs';
 import { goTo } from './navigation';
@@ -24,22 +25,21 @@ export function ToleranceFigures({ scene: { samples, subject }, tolerance }: { s
       />
     </span>
   );
-  const values = count(samples.pixelCount * samples.channels, 'value');
+  const values = t`${plural(samples.pixelCount * samples.channels, '# value', '# values')}`;
   const { worst } = misses ?? {};
   return (
     <>
       {field('rtol', 'relative')}
       {field('atol', 'absolute')}
-      {!misses && <span>Comparing…</span>}
-      {misses?.count === 0 && <b>All {values} agree.</b>}
+      {!misses && <span>{t`Comparing…`}</span>}
+      {misses?.count === 0 && <b>{t`All ${values} agree.`}</b>}
       {misses && worst !== undefined && (
         <>
-          <span className="error-text">
-            {figure(misses.count)} of {values} differ
-          </span>
-          <Button className="viewer-link" onPress={() => goTo(Math.floor(worst / samples.channels))}>
-            Go to the worst
-          </Button>
+          <span className="error-text">{t`${figure(misses.count)} of ${values} differ`}</span>
+          <Button
+            className="viewer-link"
+            onPress={() => goTo(Math.floor(worst / samples.channels))}
+          >{t`Go to the worst`}</Button>
         </>
       )}
     </>

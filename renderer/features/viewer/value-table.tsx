@@ -1,4 +1,5 @@
 import { useMemo } from 'react';
+import { t } from '../../../protocol/i18n';
 import { figure } from '../../../protocol/words';
 import { IconButton } from '../../ui/controls';
 import { rowAfterKey, VirtualList } from '../../ui/virtual-list';
@@ -18,36 +19,34 @@ export function ValueTable({ scene: { samples, stream, reference, mode } }: { sc
   const items = useMemo(() => Array.from({ length: end - first }, (_, row) => first + row), [first, end]);
   const columns = Array.from({ length: channels }, (_, channel) => [
     {
-      title: channels === 1 && mode === 'difference' ? 'Difference' : channelName(samples, channel),
+      title: channels === 1 && mode === 'difference' ? t`Difference` : channelName(samples, channel),
       from: samples,
       channel,
     },
-    ...(reference && mode === 'wipe' ? [{ title: 'Pinned', from: reference.samples, channel }] : []),
+    ...(reference && mode === 'wipe' ? [{ title: t`Pinned`, from: reference.samples, channel }] : []),
   ]).flat();
   return (
     <div className="value-table">
       <div className="viewer-bar">
         <NumberField
-          label="Go to index"
-          placeholder="Go to index"
+          label={t`Go to index`}
+          placeholder={t`Go to index`}
           value={marked < 0 ? undefined : marked}
           onChange={(index) => goTo(Math.max(0, Math.min(pixelCount - 1, Math.round(index))))}
         />
         <span className="spacer" />
         {pixelCount > PAGE_ITEMS && (
           <>
-            <span className="muted truncate">
-              {figure(first)} to {figure(end - 1)}
-            </span>
+            <span className="muted truncate">{t`${figure(first)} to ${figure(end - 1)}`}</span>
             <IconButton
               icon="chevron-left"
-              label="Previous Page"
+              label={t`Previous Page`}
               isDisabled={first === 0}
               onPress={() => goTo(first - PAGE_ITEMS)}
             />
             <IconButton
               icon="chevron-right"
-              label="Next Page"
+              label={t`Next Page`}
               isDisabled={end === pixelCount}
               onPress={() => goTo(end)}
             />
@@ -55,7 +54,7 @@ export function ValueTable({ scene: { samples, stream, reference, mode } }: { sc
         )}
       </div>
       <div className="value-heading" aria-hidden>
-        <span>Index</span>
+        <span>{t`Index`}</span>
         {columns.map(({ title }, column) => (
           <span key={column} className={title === 'Pinned' ? 'pinned' : undefined}>
             {title}
@@ -65,7 +64,7 @@ export function ValueTable({ scene: { samples, stream, reference, mode } }: { sc
       <VirtualList
         id="viewer-values"
         role="listbox"
-        aria-label="Values"
+        aria-label={t`Values`}
         tabIndex={0}
         rows={items}
         selectedIndex={marked < 0 ? -1 : marked - first}

@@ -1,5 +1,7 @@
+import { t } from '../../../protocol/i18n';
 import { Banner, Button, EmptyState } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
+import { rich } from '../../ui/rich';
 import { useBuild } from '../build/store';
 import { PlaybackBar, SliceBar } from './bars';
 import { CompareBar } from './compare';
@@ -20,12 +22,10 @@ import './viewer.css';
 function NoPicture() {
   const hasEnded = useBuild(({ run }) => run?.ending !== undefined);
   return (
-    <EmptyState icon="file-media" title={hasEnded ? 'The program showed no picture' : 'No picture yet'}>
-      <p>
-        Press <kbd>F5</kbd> to run. A program shows a host or device buffer here with one call:
-      </p>
+    <EmptyState icon="file-media" title={hasEnded ? t`The program showed no picture` : t`No picture yet`}>
+      <p>{rich`Press ${<kbd>F5</kbd>} to run. A program shows a host or device buffer here with one call:`}</p>
       <pre className="viewer-hint">{'#include <warpbench.h>\nwarpbench::show(pixels, width, height);'}</pre>
-      <p>Images and .npy files open here too.</p>
+      <p>{t`Images and .npy files open here too.`}</p>
     </EmptyState>
   );
 }
@@ -34,15 +34,15 @@ function UnreadFile({ stream }: { stream: Stream }) {
   if (stream.question) return <RawLayoutForm key={stream.key} stream={stream} question={stream.question} />;
   if (!stream.problem)
     return (
-      <EmptyState icon="loading codicon-modifier-spin" title={`Reading ${titleOf(stream)}…`}>
+      <EmptyState icon="loading codicon-modifier-spin" title={t`Reading ${titleOf(stream)}…`}>
         {null}
       </EmptyState>
     );
   return (
-    <EmptyState icon="warning" title={`Cannot show ${titleOf(stream)}`}>
+    <EmptyState icon="warning" title={t`Cannot show ${titleOf(stream)}`}>
       <p role="alert">{stream.problem}</p>
-      <p>It is read again when it changes.</p>
-      <Button onPress={() => attempt(() => viewAsRaw(stream.name))}>View as Raw Data…</Button>
+      <p>{t`It is read again when it changes.`}</p>
+      <Button onPress={() => attempt(() => viewAsRaw(stream.name))}>{t`View as Raw Data…`}</Button>
     </EmptyState>
   );
 }
@@ -64,7 +64,7 @@ function Shown({ scene, isInspecting }: { scene: Scene; isInspecting: boolean })
           <PictureCanvas scene={scene} />
         )}
         {scene.stream.problem && (
-          <Banner icon="warning" text={`${scene.stream.problem} This is the last good picture.`} />
+          <Banner icon="warning" text={t`${scene.stream.problem} This is the last good picture.`} />
         )}
       </div>
       <SliceBar scene={scene} />
@@ -79,7 +79,7 @@ export function Viewer() {
   const state = useViewer();
   const [stream, scene] = [shownStream(state), sceneOf(state)];
   return (
-    <section className="viewer" aria-label="Viewer">
+    <section className="viewer" aria-label={t`Viewer`}>
       <Header hasPicture={scene !== undefined} />
       {scene ? (
         <Shown scene={scene} isInspecting={state.isInspecting} />

@@ -109,3 +109,94 @@ test('a breakpoint follows edits and a restart, and the program keeps its termin
   await app.electron.close();
   await expect.poll(() => processesWith('bin/paused-asks')).toEqual([]);
 });
+
+const COUNTS = `int main() {
+  int total = 1;
+  total += 10;
+  total += 100;
+  total += 1000;
+  return total;
+}
+`;
+
+test('lines stay true through edits made while paused, and values can be set', async ({ sandbox }) => {
+  const app = await sandbox.launchWith({ 'paused-counts.cu': COUNTS.replaceAll('\n', '\r\n') });
+  const { page } = app;
+  await app.trust();
+  await app.select('Device', 'CPU');
+  await app.openFile('paused-counts.cu:2');
+  await page.keyboard.press('F9');
+  await page.keyboard.press('ControlOrMeta+Shift+D');
+  await app.openFile('paused-counts.cu:1');
+  await page.keyboard.press('Enter');
+  await expect(breakpointList(app)).toHaveText('paused-counts.cu:3');
+  await page.keyboard.press('ControlOrMeta+Z');
+  await expect(breakpointList(app)).toHaveText('paused-counts.cu:2');
+
+  await page.keyboard.press('F5');
+  await expect(variable(app, 'total = <not set yet>')).toBeVisible(BUILD_WAIT);
+  await app.openFile('paused-counts.cu:1');
+  await page.keyboard.insertText('// One.\n// Two.\n');
+  await page.keyboard.press('ControlOrMeta+S');
+  await expect(callStack(app)).toHaveText('mainpaused-counts.cu:4');
+  await page.keyboard.press('F10');
+  await expect(variable(app, 'total = 1')).toBeVisible();
+  await expect(callStack(app)).toHaveText('mainpaused-counts.cu:5');
+  await expect(app.statusBar).toContainText('Ln 5,');
+
+  for (const line of [1, 7]) {
+    await app.openFile(`paused-counts.cu:${line}`);
+    await page.keyboard.press('F9');
+  }
+  await expect(breakpointList(app)).toContainText('paused-counts.cu:1This line was added after the build.');
+  await page.keyboard.press('F5');
+  await expect(variable(app, 'total = 111')).toBeVisible();
+  await expect(callStack(app)).toHaveText('mainpaused-counts.cu:7');
+
+  await variable(app, 'total = 111').click();
+  await page.keyboard.press('F2');
+  await page.getByRole('dialog').getByLabel('total').fill('typo');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('No symbol "typo"');
+  await page.getByRole('dialog').getByLabel('total').fill('-1000');
+  await page.keyboard.press('Enter');
+  await expect(variable(app, 'total = -1000')).toBeVisible();
+  await page.getByLabel('Add a watch').fill('total++');
+  await page.keyboard.press('Enter');
+  await page.getByRole('treeitem', { name: /^total\+\+ = A watch must not change/ }).click();
+  await page.keyboard.press('F2');
+  await page.getByLabel('Expression', { exact: true }).fill('total + 1');
+  await page.keyboard.press('Enter');
+  await expect(variable(app, 'total + 1 = -999')).toBeVisible();
+  await page.keyboard.press('F5');
+  await expect(app.terminal('program')).toContainText('The program finished.');
+
+  await app.runCommand('Remove All Breakpoints');
+  await app.openFile('paused-counts.cu:6');
+  await page.keyboard.press('Alt+F9');
+  await page.getByLabel('Condition').fill('total = 11');
+  await page.keyboard.press('Enter');
+  await page.keyboard.press('F5');
+  await expect(page.getByText(/paused-counts.cu:6 could not stop.*Write == to compare/)).toBeVisible(BUILD_WAIT);
+
+  await page.keyboard.press('ControlOrMeta+F10');
+  await expect(app.statusBar).toContainText('Paused', BUILD_WAIT);
+  await expect(page.getByText('ended unexpectedly')).toBeHidden();
+  await app.tab('Debug Console').click();
+  await page.getByLabel('gdb command').fill('shell kill -9 $PPID');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('The debugger ended unexpectedly')).toBeVisible();
+  await expect.poll(() => processesWith('bin/paused-counts')).toEqual([]);
+});
+
+test("the panel's tabs scroll when they do not fit", async ({ sandbox }) => {
+  const app = await sandbox.launchWith({ 'paused-counts.cu': COUNTS });
+  await app.page.addStyleTag({ content: '.dock.panel { max-width: 300px }' });
+  const tabs = app.page.getByRole('tablist', { name: 'Panel' }).getByRole('tab');
+  await expect(tabs.last()).not.toBeInViewport();
+  await tabs.first().hover();
+  await app.page.mouse.wheel(0, 2000);
+  await expect(tabs.last()).toBeInViewport({ ratio: 0.9 });
+  await app.runCommand('Show Problems');
+  await expect(tabs.filter({ hasText: 'Problems' })).toBeInViewport({ ratio: 0.9 });
+});

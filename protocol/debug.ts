@@ -32,6 +32,7 @@ export type Breakpoint = z.infer<typeof breakpointSchema>;
 export const debugSetupSchema = z.object({ breakpoints: z.array(breakpointSchema), watches: z.array(expression) });
 export type DebugSetup = z.infer<typeof debugSetupSchema>;
 
+/** Here, as in the requests, lines are those of the files as they were built. */
 export interface StackFrame extends SourceLine {
   /** gdb's number for it, which counts the hidden frames too. Null if only the line is known. */
   level: number | null;
@@ -85,7 +86,9 @@ export const debugRequests = {
   'debug.pause': request(z.void()).returns(),
   'debug.focus': request(cudaThreadSchema).returns(),
   'debug.locals': request(inFrame).returns<Variable[]>(),
-  'debug.evaluate': request(inFrame.extend({ expression })).returns<Variable>(),
+  /** `line` is where the frame's file has the expression. It fails if that is in another function. */
+  'debug.evaluate': request(inFrame.extend({ expression, line: z.int().min(1).optional() })).returns<Variable>(),
+  'debug.assign': request(inFrame.extend({ expression, value: expression })).returns(),
   'debug.children': request(z.object({ handle: expression, first: z.int().min(0) })).returns<Children>(),
   'debug.picture': request(inFrame.extend({ expression, layout: rawLayoutSchema })).returns<Frame>(),
   /** Runs a command of gdb's, and gives what it printed. */

@@ -15,16 +15,17 @@ export class CpuLink {
   /** False until the first launch, when the runtime is sure to be loaded. */
   isAttached = false;
   private readonly numbers = new Map<Hook, string>();
-  private wanted: Hook[] = [];
+  private readonly enabled = new Set<Hook>();
   private written?: string;
 
-  constructor(private readonly gdb: Gdb) {}
-
-  async start(): Promise<void> {
-    for (const hook of HOOKS) {
-      const { bkpt } = await this.gdb.send(`-break-insert -f -d --function warpbench_debugger_on_${hook}`);
-      this.numbers.set(hook, textOf(fieldsOf(bkpt).number));
-    }
+  constructor(private readonly gdb: Gdb) {
+    // The console's `delete` and `disable` take these along with the user's.
+    gdb.notices.on('breakpoint-deleted', ({ id }) => this.forget(textOf(id)));
+    gdb.notices.on('breakpoint-modified', ({ bkpt }) => {
+      const { number, enabled } = fieldsOf(bkpt);
+      const hook = this.hookNumbered(textOf(number));
+      if (hook) this.enabled[enabled === 'y' ? 'add' : 'delete'](hook);
+    });
   }
 
   hookNumbered(number: string): Hook | undefined {
@@ -33,9 +34,17 @@ export class CpuLink {
 
   /** The program stops at these hooks and no others. */
   async stopAt(wanted: Hook[]): Promise<void> {
-    for (const hook of HOOKS.filter((own) => wanted.includes(own) !== this.wanted.includes(own)))
-      await this.gdb.send(`-break-${wanted.includes(hook) ? 'enable' : 'disable'} ${this.numbers.get(hook)}`);
-    this.wanted = wanted;
+    for (const hook of HOOKS) {
+      const isWanted = wanted.includes(hook);
+      if (isWanted === this.enabled.has(hook)) continue;
+      const number = this.numbers.get(hook);
+      const command = number
+        ? `-break-${isWanted ? 'enable' : 'disable'} ${number}`
+        : `-break-insert -f --function warpbench_debugger_on_${hook}`;
+      const { bkpt } = await this.gdb.send(command);
+      this.numbers.set(hook, number ?? textOf(fieldsOf(bkpt).number));
+      this.enabled[isWanted ? 'add' : 'delete'](hook);
+    }
   }
 
   /** Gives the runtime the filters, and says for each whether its breakpoint is needed now. */
@@ -58,6 +67,11 @@ export class CpuLink {
   async error(): Promise<LogDiagnostic | undefined> {
     const bytes = await this.read('(char *)&warpbench_debugger_message', MESSAGE_BYTES);
     return parseLogLine(bytes.toString('utf8', 0, bytes.indexOf(0)).trim());
+  }
+
+  private forget(number: string): void {
+    const hook = this.hookNumbered(number);
+    if (hook) for (const known of [this.numbers, this.enabled]) known.delete(hook);
   }
 
   private async read(address: string, bytes: number): Promise<Buffer> {

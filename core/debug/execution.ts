@@ -7,7 +7,7 @@ import type { Breakpoints, Scope } from './breakpoints';
 import type { CpuLink, Hook } from './cpu-link';
 import type { Gdb } from './gdb';
 import { textOf, type MiFields } from './mi-parser';
-import { listStack, selectFrame, type GdbFrame } from './stack';
+import { listStack, measureStack, selectFrame, type GdbFrame } from './stack';
 
 export interface Halt extends Pick<Stop, 'reason' | 'message'> {
   /** Where a fault happened. The stack may be past it, or not show it. cuda-gdb gives the file without its folder. */
@@ -26,6 +26,9 @@ const EXPLAINED = /^SIG(SEGV|BUS|FPE|ILL)$/;
 
 const isOutcome = (stop: Outcome | Progress): stop is Outcome =>
   ['exit', 'breakpoint', 'step', 'pause', 'fault'].includes(stop.reason);
+
+const withMessage = (outcome: Outcome, message?: string): Outcome =>
+  outcome.reason === 'exit' ? outcome : { ...outcome, message: outcome.message ?? message };
 
 export class Execution {
   private wantsPause = false;
@@ -78,12 +81,12 @@ export class Execution {
   }
 
   async step(kind: StepKind): Promise<Outcome> {
-    const start = await listStack(this.gdb);
+    const start = await measureStack(this.gdb);
     // While the thread waits at a barrier the others run, and must not stop.
     const scope = { alsoIf: start.inKernel ? await this.cpu?.sameThread() : undefined };
     let origin = start.frames.find(({ isUsers }) => isUsers);
     let hasStepped = false;
-    for (let { frames } = start; ; { frames } = await listStack(this.gdb)) {
+    for (let { frames } = start; ; { frames } = await measureStack(this.gdb)) {
       const deepest = !origin || kind === 'into' ? Infinity : origin.depth - Number(kind === 'out');
       const target = frames.find(({ isUsers, depth }) => isUsers && depth <= deepest);
       if (!target) return scope.alsoIf ? this.leaveThread() : this.run();
@@ -101,6 +104,12 @@ export class Execution {
     }
   }
 
+  /** On the CPU device, goes on to the next breakpoint, or else to the host's line after the launch. */
+  async runInLaunch(scope: Scope, messageAtEnd?: string): Promise<Outcome> {
+    const stop = await this.continueTo(['launch_end'], scope);
+    return isOutcome(stop) ? stop : withMessage(await this.step('over'), messageAtEnd);
+  }
+
   private async commandToward({ level }: GdbFrame, kind: StepKind): Promise<string> {
     await selectFrame(this.gdb, Math.max(0, level - 1));
     return level > 0 ? '-exec-finish' : kind === 'into' ? '-exec-step' : '-exec-next';
@@ -116,11 +125,8 @@ export class Execution {
     }
   }
 
-  /** Goes on to the next breakpoint, or else to the host's line after the launch. */
   private async leaveThread(): Promise<Outcome> {
-    const stop = await this.continueTo(['launch_end']);
-    const outcome = isOutcome(stop) ? stop : await this.step('over');
-    return outcome.reason === 'exit' ? outcome : { ...outcome, message: outcome.message ?? THREAD_ENDED };
+    return withMessage(await this.runInLaunch({}), THREAD_ENDED);
   }
 
   private async continueTo(hooks: Hook[], scope: Scope = {}): Promise<Outcome | Progress> {

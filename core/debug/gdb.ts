@@ -1,4 +1,5 @@
 /** Sends commands to a gdb and matches its answers to them. */
+import { EventEmitter } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { UserError } from '../user-error';
@@ -25,7 +26,7 @@ export class Gdb {
   readonly closed: Promise<void>;
   /** Whether the program runs, as far as gdb has said. */
   isRunning = false;
-  onNotice?: (name: string, fields: MiFields) => void;
+  readonly notices = new EventEmitter<Record<string, [MiFields]>>();
 
   private printed = '';
   private lastToken = 0;
@@ -93,7 +94,7 @@ export class Gdb {
       return;
     }
     const { kind, token = 0, name, fields } = record;
-    if (kind === 'notice') this.onNotice?.(name, fields);
+    if (kind === 'notice') this.notices.emit(name, fields);
     if (name === 'running') this.isRunning = true;
     if (kind === 'exec' && name === 'stopped') {
       this.isRunning = false;

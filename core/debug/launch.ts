@@ -34,6 +34,9 @@ const SAFETY = [
   'set debuginfod enabled off',
 ];
 
+/** gdb reads the whole of `*data@n` at once, and a large `n` would take minutes and all the memory there is. */
+export const MAX_VALUE_BYTES = 16 * 1024 ** 2;
+
 const SETTINGS = [
   `exec-wrapper /bin/sh -c 'exec "$@" <&3 >&4 2>&4 3<&- 4>&- 5>&-' sh`,
   'mi-async on',
@@ -41,7 +44,7 @@ const SETTINGS = [
   'charset UTF-8',
   'print thread-events off',
   'print frame-arguments none',
-  'max-value-size unlimited',
+  `max-value-size ${MAX_VALUE_BYTES}`,
   // A function that a watch calls could wait at a barrier, or crash.
   'may-call-functions off',
 ];

@@ -9,7 +9,8 @@ import { decodeRaw } from '../frames/raw';
 import type { Site } from '../run/site';
 import { UserError } from '../user-error';
 import { refusal, type Gdb } from './gdb';
-import { MEMORY_FILE } from './launch';
+import { MAX_VALUE_BYTES, MEMORY_FILE } from './launch';
+import { changesValues } from './source-facts';
 
 /** For cuda-gdb. Until the program first uses the GPU it reads zeros there at any address, even one that is none. */
 export async function pointsToGpu(gdb: Gdb, pointer: string): Promise<boolean> {
@@ -45,8 +46,12 @@ export async function readPicture(
     throw new UserError('too-large', 'The debugger reads at most 256 MiB for a picture.', {
       fix: 'View a part of it.',
     });
+  if (changesValues(pointer)) throw new UserError('changes-values', 'The expression must not change a value.');
   const spelling = await spellingOf(gdb, site, inKernel, pointer.replace(/\s+/g, ' '), bytes);
-  await gdb.type(`dump binary value ${MEMORY_FILE.inGdb} ${spelling}`);
+  await gdb.send('-gdb-set max-value-size unlimited');
+  await gdb
+    .type(`dump binary value ${MEMORY_FILE.inGdb} ${spelling}`)
+    .finally(() => gdb.send(`-gdb-set max-value-size ${MAX_VALUE_BYTES}`));
   const data = await readFile(path.join(await site.collect(), MEMORY_FILE.name));
   return arrayToFrame(decodeRaw(data, layout), pointer);
 }

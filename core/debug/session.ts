@@ -9,34 +9,40 @@ import type { RawLayout } from '../../protocol/frame-files';
 import type { Site } from '../run/site';
 import { UserError } from '../user-error';
 import { Breakpoints, CURSOR, type Scope } from './breakpoints';
+import { BuiltSources } from './built-sources';
+import { moveFor } from './console-commands';
 import { CpuLink } from './cpu-link';
 import { toDevicePath } from './device-paths';
 import { Execution, RUN, THREAD_ENDED, type Halt, type Outcome } from './execution';
 import { ENDED, refusal, type Gdb } from './gdb';
 import { configure, type Connection } from './launch';
 import { readPicture } from './memory';
-import { listStack, readFocus, selectFrame, usersFrames } from './stack';
-import { Variables } from './variables';
+import { focusOnGpu, readFocus, requireStillToRun } from './focus';
+import { listStack, selectFrame, usersFrames } from './stack';
+import { Variables, type UnsetTest } from './variables';
 
 export interface DebugListener {
   onState: (state: DebugState) => void;
   onProblems: (problems: Record<number, string>) => void;
 }
 
-/** These read more lines from gdb's input, which would be the debugger's own commands. */
-const READS_ON =
-  /^((comm|defin|docu|whi|compi)\w*\b|if\b|(py\w*|pi|gu\w*|shell|!|expr\w*)\s*$|(python-i|guile-r|tui|layout|edit)\w*\b)/;
+const NOT_REACHED = 'The launch ended before that thread came to the line.';
 
 export class DebugSession {
+  /** The program has come to its end, or the listener has been told why it could not. */
+  hasConcluded = false;
   private readonly gdb: Gdb;
   private readonly cpu?: CpuLink;
   private readonly breakpoints: Breakpoints;
   private readonly execution: Execution;
   private readonly variables: Variables;
+  private readonly sources = new BuiltSources();
   /** Questions depend on the selected frame, so they take turns. */
   private readonly inTurn = pLimit(1);
   private state: DebugState = { phase: 'running' };
   private inKernel = false;
+  /** The latest that was shown, with the line of its fault. */
+  private halt: Halt = { reason: 'pause' };
 
   constructor(
     private readonly connection: Connection,
@@ -45,9 +51,11 @@ export class DebugSession {
   ) {
     const gdb = (this.gdb = connection.gdb);
     this.cpu = site.device.kind === 'cpu' ? new CpuLink(gdb) : undefined;
-    this.breakpoints = new Breakpoints(gdb, site, this.cpu, listener.onProblems);
+    this.breakpoints = new Breakpoints(gdb, site, this.sources, this.cpu, listener.onProblems);
     this.execution = new Execution(gdb, this.breakpoints, this.cpu);
     this.variables = new Variables(gdb);
+    // The console can kill the program, or detach from it.
+    gdb.notices.on('thread-group-exited', () => this.state.phase === 'paused' && !gdb.isRunning && this.close());
   }
 
   start(breakpoints: Breakpoint[], runTo?: SourceLine): void {
@@ -58,12 +66,12 @@ export class DebugSession {
         throw printed ? new UserError('debugger-failed', `The debugger could not start: ${printed}`) : error;
       });
       void this.gdb.closed.then(() => this.close());
-      await this.cpu?.start();
       return this.execution.run(await this.scopeFor(runTo), RUN);
     });
   }
 
   close(problem?: string): void {
+    this.hasConcluded ||= problem !== undefined;
     this.connection.close();
     this.announce({ phase: 'ended', problem });
   }
@@ -94,32 +102,38 @@ export class DebugSession {
 
   /** A GPU has many threads under way. The CPU device has one, so it runs on until the other is at the same line. */
   focus(only: CudaThread): Promise<void> {
-    if (this.cpu)
-      return this.resume(({ frames: [here] }) =>
-        this.execution.run({
-          cursor: here && { ...here, id: CURSOR, enabled: true, condition: '', only },
-          ignoresOthers: true,
-        }),
-      );
-    return this.whilePaused(0, async () => {
-      await this.gdb
-        .type(`cuda block (${only.block.join()}) thread (${only.thread.join()})`)
-        .catch((error: unknown) => {
-          refusal(error);
-          throw new UserError('no-such-thread', 'That thread is not on the GPU now: it has ended, or has not begun.', {
-            fix: 'Use Stop in Block and Thread to wait for it.',
-          });
-        });
-      await this.show({ reason: 'step' });
+    return this.whilePaused(0, async ({ frames: [here], focus }) => {
+      if (isDeepStrictEqual(only, focus)) return;
+      if (!this.cpu) return focusOnGpu(this.gdb, only).then(() => this.show({ reason: 'step' }));
+      await requireStillToRun(this.gdb, only, focus);
+      const cursor = here && { ...here, id: CURSOR, enabled: true, condition: '', only };
+      void this.drive(() => this.execution.runInLaunch({ cursor, ignoresOthers: true }, NOT_REACHED));
     });
   }
 
   locals(level: number): Promise<Variable[]> {
-    return this.whilePaused(level, () => this.variables.locals(this.inKernel));
+    return this.whilePaused(level, async (stop) =>
+      this.variables.locals(this.inKernel, await this.unsetTest(stop, level)),
+    );
   }
 
-  evaluate(level: number, expression: string): Promise<Variable> {
-    return this.whilePaused(level, () => this.variables.evaluate(expression));
+  /** `line` is where the frame's file has the expression. In another function its names mean other variables. */
+  evaluate(level: number, expression: string, line?: number): Promise<Variable> {
+    return this.whilePaused(level, async (stop) => {
+      const frame = stop.frames.find((own) => own.level === level);
+      const source = frame && line ? await this.sources.of(frame.file) : undefined;
+      const around = line && source?.functionAt(line);
+      if (frame && around && around !== source?.functionAt(frame.line))
+        return { name: expression, value: '', type: '', failed: true };
+      return this.variables.watch(expression, await this.unsetTest(stop, level));
+    });
+  }
+
+  assign(level: number, expression: string, value: string): Promise<void> {
+    return this.whilePaused(level, async () => {
+      await this.variables.assign(expression, value);
+      await this.show(this.halt);
+    });
   }
 
   children(handle: string, first: number): Promise<Children> {
@@ -130,17 +144,17 @@ export class DebugSession {
     return this.whilePaused(level, () => readPicture(this.gdb, this.site, this.inKernel, pointer, layout));
   }
 
-  console(level: number, command: string): Promise<string> {
-    if (READS_ON.test(command.trim()) || /[\r\n]/.test(command))
-      throw new UserError('long-command', 'The console takes only commands of one line.');
-    return this.whilePaused(level, async (stop) => {
+  async console(level: number, command: string): Promise<string> {
+    const move = moveFor(command);
+    if (move) return (move === 'continue' ? this.continue() : this.step(move)).then(() => '');
+    return this.whilePaused(level, async () => {
       const stopping = this.gdb.nextStop();
       let hasRun = false;
       stopping.then(() => (hasRun = true), Boolean);
       const printed = await this.gdb.type(command);
       if (hasRun || this.gdb.isRunning) void this.drive(() => this.execution.follow(stopping));
       // It may have changed a value or the focus.
-      else await this.show(stop);
+      else if (this.state.phase === 'paused') await this.show(this.halt);
       return printed;
     });
   }
@@ -148,9 +162,15 @@ export class DebugSession {
   /** From inside a kernel, the cursor's line is awaited in the same thread. */
   private async scopeFor(runTo?: SourceLine, focus?: CudaThread): Promise<Scope> {
     if (!runTo) return {};
-    const isInKernel = focus && (await this.breakpoints.sourceOf(runTo))?.deviceFunctionAt(runTo.line);
+    const isInKernel = focus && (await this.sources.of(runTo.file))?.deviceFunctionAt(runTo.line);
     const cursor = { ...runTo, id: CURSOR, enabled: true, condition: '', only: isInKernel ? focus : undefined };
     return { cursor, ignoresOthers: focus !== undefined };
+  }
+
+  private async unsetTest({ frames }: Stop, level: number): Promise<UnsetTest> {
+    const frame = frames.find((own) => own.level === level);
+    const source = frame && (await this.sources.of(frame.file));
+    return (name) => frame !== undefined && source?.isUnset(name, frame.line) === true;
   }
 
   private whilePaused<Result>(level: number | undefined, work: (stop: Stop) => Promise<Result>): Promise<Result> {
@@ -177,6 +197,7 @@ export class DebugSession {
       });
       const outcome = reached.reason === 'pause' ? await this.execution.leaveRuntime(reached) : reached;
       if (outcome.reason !== 'exit') return await this.show(outcome);
+      this.hasConcluded = true;
       // The program's terminal has gdb for its process, and shows its status.
       await this.gdb.type(`quit ${outcome.status}`);
     } catch (error) {
@@ -184,7 +205,8 @@ export class DebugSession {
     }
   }
 
-  private async show({ reason, message, place }: Halt): Promise<void> {
+  private async show(halt: Halt): Promise<void> {
+    const { reason, message, place } = (this.halt = halt);
     const { gdb, site } = this;
     await this.variables.forget();
     await this.breakpoints.apply();

@@ -1,5 +1,5 @@
 /** The call stack, and which of its frames are the user's. */
-import type { Coordinates, CudaThread, StackFrame } from '../../protocol/debug';
+import type { StackFrame } from '../../protocol/debug';
 import { KERNEL_NAME_VARIABLE } from '../devices/cpu/kernels';
 import type { Site } from '../run/site';
 import { fromDevicePath } from './device-paths';
@@ -33,7 +33,7 @@ const LIBRARIES = [
 ];
 
 /** `file` is as the compiler was told, so it is the editor's name even through a link. */
-export function readStack(listed: MiFields[]): Stack {
+export function readStack(listed: MiFields[], depth = listed.length): Stack {
   const frames = listed.map((fields, level) => {
     const file = fromDevicePath([fields.file, fields.fullname].map(textOf).find((name) => name.startsWith('/')) ?? '');
     const [name, line] = [textOf(fields.func), Number(fields.line ?? 0)];
@@ -42,15 +42,26 @@ export function readStack(listed: MiFields[]): Stack {
       line > 0 &&
       !LIBRARIES.some((library) => library.test(file)) &&
       !/^__(wrapper__)?device_stub_/.test(name);
-    return { level, depth: listed.length - level, name, file, line, isUsers };
+    return { level, depth: depth - level, name, file, line, isUsers };
   });
   // cuda-gdb has its own architecture borrow the name m68k.
   const isOnGpu = /^(m68k|cuda)/.test(textOf(listed[0]?.arch));
   return { frames, inKernel: isOnGpu || frames.some(({ name }) => name.includes('warpbench::cpu::runFiber')) };
 }
 
+const listFrames = async (gdb: Gdb) => listOf((await gdb.send(`-stack-list-frames 0 ${MAX_FRAMES}`)).stack);
+
 export async function listStack(gdb: Gdb): Promise<Stack> {
-  return readStack(listOf((await gdb.send(`-stack-list-frames 0 ${MAX_FRAMES}`)).stack));
+  return readStack(await listFrames(gdb));
+}
+
+/** With true depths however deep it is, which takes gdb longer. */
+export async function measureStack(gdb: Gdb): Promise<Stack> {
+  const listed = await listFrames(gdb);
+  return readStack(
+    listed,
+    listed.length > MAX_FRAMES ? Number((await gdb.send('-stack-info-depth')).depth) : undefined,
+  );
 }
 
 /** `--frame` would need `--thread`, which takes cuda-gdb's focus away from the GPU. */
@@ -58,20 +69,14 @@ export async function selectFrame(gdb: Gdb, level: number): Promise<void> {
   await gdb.send(`-stack-select-frame ${level}`);
 }
 
-/** Asked in the selected frame. */
-export async function readFocus(gdb: Gdb): Promise<CudaThread | undefined> {
-  const read = async (name: string) => {
-    const numbers = (await gdb.evaluate(name).catch(refusal)).match(/(?<=\b[xyz] = )\d+/g);
-    return numbers?.length === 3 ? (numbers.map(Number) as Coordinates) : undefined;
-  };
-  const [block, thread] = [await read('blockIdx'), await read('threadIdx')];
-  return block && thread && { block, thread };
-}
+/** A lambda's name holds the signatures of all that is around it, and on the CPU device those of the rewriter's. */
+const shortName = (name: string) =>
+  /\{lambda\(|<lambda\(|^operator\(\)|::\$_\d+::|::'lambda/.test(name) ? 'lambda' : name;
 
 export async function usersFrames(gdb: Gdb, site: Site, { frames, inKernel }: Stack): Promise<StackFrame[]> {
   const shown = frames
     .filter(({ isUsers }) => isUsers)
-    .map(({ level, name, file, line }) => ({ level, name, file: site.localPath(file), line }));
+    .map(({ level, name, file, line }) => ({ level, name: shortName(name), file: site.localPath(file), line }));
   const body = shown.at(-1);
   if (body && inKernel && site.device.kind === 'cpu') {
     await selectFrame(gdb, body.level);

@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
-import { DeviceSource, threadFilter, wholeCondition } from './thread-filter';
+import { SourceFacts } from './source-facts';
+import { threadFilter, wholeCondition } from './thread-filter';
 
 const NAMES = ['threadIdx', 'blockIdx', 'grid'].flatMap((index) => ['x', 'y', 'z'].map((axis) => `${index}.${axis}`));
 
 /** The limits of a condition on the last line of a kernel, as text. */
 function limits(condition: string, statements = ''): string {
-  const source = new DeviceSource(`
+  const source = new SourceFacts(`
     __device__ int copies(int a, int b);
     __device__ void changes(int a, int &b);
     __global__ void kernel(int *data) {

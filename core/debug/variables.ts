@@ -1,8 +1,10 @@
 /** Values, through gdb's variable objects. Everything is asked in the selected frame. */
 import { CHILDREN_PER_PAGE, type Children, type Variable } from '../../protocol/debug';
+import { castToGpu, withAddressSpaces } from './address-spaces';
 import { refusal, type Gdb } from './gdb';
 import { pointsToGpu } from './memory';
 import { fieldsOf, listOf, quote, textOf, type MiFields } from './mi-parser';
+import { changesValues } from './source-facts';
 
 const BUILT_INS = ['threadIdx', 'blockIdx', 'blockDim', 'gridDim'];
 /** The rewriter's and the compilers' own. */
@@ -10,11 +12,17 @@ const HIDDEN = /^(__warpbench|__closure$|__for_|__range\d|__begin\d|__end\d|__PR
 /** A larger structure is left for the user to unfold. */
 const MAX_SUMMARY_BYTES = 64;
 
-/** A variable with its members, unless its address is being taken. */
-const NAMED = /(?<![\w.@$"]|->|(?:^|[(,])\s*&\s*)[A-Za-z_]\w*(?:(?:\.|->)\w+)*/g;
+const WRITES = 'A watch must not change a value. Use Set Value or the Debug Console.';
+/** In the style of gdb's `<optimized out>`. */
+const UNSET = '<not set yet>';
+
+const unset = (name: string): Variable => ({ name, value: UNSET, type: '' });
 
 /** gdb sorts a class's members under children that are not values. */
 const isAccessLabel = ({ exp, type }: MiFields) => !type && /^(public|protected|private)$/.test(textOf(exp));
+
+/** Says of a local's name that the frame has not yet reached its declaration. */
+export type UnsetTest = (name: string) => boolean;
 
 export class Variables {
   /** Set while a program that uses the GPU is paused in host code. */
@@ -28,19 +36,35 @@ export class Variables {
     await Promise.all(this.roots.splice(0).map((name) => this.gdb.send(`-var-delete ${name}`).catch(refusal)));
   }
 
-  async locals(inKernel: boolean): Promise<Variable[]> {
-    const { variables } = await this.gdb.send('-stack-list-variables --no-values');
-    const own = listOf(variables).map(({ name }) => textOf(name));
+  async locals(inKernel: boolean, isUnset: UnsetTest): Promise<Variable[]> {
+    const own = await this.localNames();
     // gdb's own order is that of a hash table. Of several with one name, the name means the innermost.
     const names = new Set([...(inKernel ? BUILT_INS : []), ...own.filter((name) => !HIDDEN.test(name)).sort()]);
     const all: Variable[] = [];
-    for (const name of names) all.push(await this.evaluate(name));
+    for (const name of names) all.push(isUnset(name) ? unset(name) : await this.evaluate(name));
     // With clang, the lambda that is a kernel's body has a `this`.
     return all.filter(({ name, type }) => name !== 'this' || !/\(anonymous|\(lambda|\(unnamed|\{\.\.\.\}/.test(type));
   }
 
-  async evaluate(expression: string): Promise<Variable> {
-    const readable = this.isBesideGpu ? await this.withAddressSpaces(expression) : expression;
+  /** For an expression of the user's. */
+  async watch(expression: string, isUnset: UnsetTest): Promise<Variable> {
+    if (changesValues(expression)) return { name: expression, value: WRITES, type: '', failed: true };
+    const unsetNames = (expression.match(/(?<![\w.$]|->|::)[A-Za-z_]\w*/g) ?? []).filter(isUnset);
+    const readsUnset = unsetNames.length > 0 && (await this.localNames()).some((name) => unsetNames.includes(name));
+    return readsUnset ? unset(expression) : this.evaluate(expression);
+  }
+
+  async assign(expression: string, value: string): Promise<void> {
+    await this.gdb.evaluate(await this.readable(`(${expression}) = (${value})`));
+  }
+
+  private async localNames(): Promise<string[]> {
+    const { variables } = await this.gdb.send('-stack-list-variables --no-values');
+    return listOf(variables).map(({ name }) => textOf(name));
+  }
+
+  private async evaluate(expression: string): Promise<Variable> {
+    const readable = await this.readable(expression);
     const created = await this.create(readable);
     // An array of unknown size, such as dynamic shared memory, has more to show as a pointer.
     if (typeof created !== 'string' && created.value === '[0]')
@@ -68,19 +92,13 @@ export class Variables {
     return created;
   }
 
-  /** From host code, cuda-gdb reads zeros through a device pointer unless a cast says where it points. */
-  private async withAddressSpaces(expression: string): Promise<string> {
-    const casts = new Map<string, string>();
-    for (const [name] of expression.matchAll(NAMED)) casts.set(name, (await this.asDevicePointer(name)) ?? name);
-    return expression.replace(NAMED, (name) => casts.get(name) ?? name);
+  private async readable(expression: string): Promise<string> {
+    return this.isBesideGpu ? withAddressSpaces(expression, (value) => this.asDevicePointer(value)) : expression;
   }
 
   private async asDevicePointer(expression: string): Promise<string | undefined> {
-    const [, target] =
-      /^([^@*(]+\*) ?(const|restrict|__restrict__| )*$/.exec(textOf(fieldsOf(await this.create(expression)).type)) ??
-      [];
-    if (!target || !(await pointsToGpu(this.gdb, expression))) return undefined;
-    return `((@global ${target.replace(/\b(const|volatile) /g, '')})(${expression}))`;
+    const cast = castToGpu(expression, textOf(fieldsOf(await this.create(expression)).type));
+    return cast && (await pointsToGpu(this.gdb, expression)) ? cast : undefined;
   }
 
   private async allChildren(handle: string, first = 0): Promise<Variable[]> {

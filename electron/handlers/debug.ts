@@ -1,5 +1,6 @@
 import { connect, debuggerCommand } from '../../core/debug/launch';
 import { DebugSession } from '../../core/debug/session';
+import { statusOfSignal } from '../../core/run/exit';
 import type { Inspector, Site } from '../../core/run/site';
 import { UserError } from '../../core/user-error';
 import type { debugRequests, DebugState } from '../../protocol/debug';
@@ -29,7 +30,12 @@ export function debugHandlers({ workspace, runner }: RunContext): Handlers<typeo
         build: { watcher: 'debug' },
         command: (run, given) => debuggerCommand(run, (site = given)),
         // Ctrl+C in the program's terminal ends the run and leaves gdb.
-        read: async () => own?.close(),
+        async read({ failure }, status) {
+          const hasDied = status && status !== statusOfSignal('SIGINT') && !failure && !own?.hasConcluded;
+          own?.close();
+          if (hasDied)
+            workspace.warn('The debugger ended unexpectedly, and took the program with it. Press F5 to start again.');
+        },
       };
       const result = await runner.run(selection, { inspector, onReport() {} });
       earlier?.close();
@@ -50,7 +56,8 @@ export function debugHandlers({ workspace, runner }: RunContext): Handlers<typeo
     'debug.pause': () => session().pause(),
     'debug.focus': (thread) => session().focus(thread),
     'debug.locals': ({ level }) => session().locals(level),
-    'debug.evaluate': ({ level, expression }) => session().evaluate(level, expression),
+    'debug.evaluate': ({ level, expression, line }) => session().evaluate(level, expression, line),
+    'debug.assign': ({ level, expression, value }) => session().assign(level, expression, value),
     'debug.children': ({ handle, first }) => session().children(handle, first),
     'debug.picture': ({ level, expression, layout }) => session().picture(level, expression, layout),
     'debug.console': ({ level, command }) => session().console(level, command),

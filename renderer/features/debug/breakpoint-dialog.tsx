@@ -1,48 +1,13 @@
-import { useState, type ReactNode } from 'react';
-import { Dialog, Heading } from 'react-aria-components';
+import { useState } from 'react';
 import type { SourceLine } from '../../../protocol/debug';
 import { request } from '../../ipc';
 import { baseName } from '../../paths';
 import type { MenuAction } from '../../ui/context-menu';
-import { Button } from '../../ui/controls';
 import { showModal } from '../../ui/modal';
-import { attempt } from '../../ui/notifications';
 import { breakpointAt, putBreakpoint, toggleBreakpoint, toggleEnabled } from './breakpoints';
+import { FormDialog } from './form-dialog';
 import { useDebug } from './store';
 import { useThreadFields } from './thread-fields';
-
-interface FormDialogProps {
-  title: string;
-  action: string;
-  /** Undefined while the form is not valid. */
-  submit?: () => unknown;
-  close: () => void;
-  children: ReactNode;
-}
-
-function FormDialog({ title, action, submit, close, children }: FormDialogProps) {
-  return (
-    <Dialog className="popup dialog debug-dialog">
-      <Heading slot="title">{title}</Heading>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!submit) return;
-          close();
-          attempt(submit);
-        }}
-      >
-        {children}
-        <div className="dialog-buttons">
-          <Button primary type="submit" isDisabled={!submit}>
-            {action}
-          </Button>
-          <Button onPress={close}>Cancel</Button>
-        </div>
-      </form>
-    </Dialog>
-  );
-}
 
 function BreakpointDialog({
   place,

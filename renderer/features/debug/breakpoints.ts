@@ -29,19 +29,15 @@ export function changeBreakpoints(change: (breakpoints: Breakpoint[]) => Breakpo
   useDebugSetup.setState({ breakpoints: change(allBreakpoints()) });
 }
 
-let lastId = 0;
-
 /** Changes the breakpoint on a line, and adds one if there is none. */
 export function putBreakpoint({ file, line }: SourceLine, change: Partial<Breakpoint> = {}): void {
   const earlier = breakpointAt({ file, line });
   if (earlier) return changeBreakpoints((all) => all.map((own) => (own === earlier ? { ...own, ...change } : own)));
-  // The debugger remembers each id's line, so none is used twice.
-  lastId = Math.max(lastId, ...allBreakpoints().map(({ id }) => id)) + 1;
-  changeBreakpoints((all) => [...all, { id: lastId, file, line, enabled: true, condition: '', ...change }]);
+  const id = Math.max(0, ...allBreakpoints().map((own) => own.id)) + 1;
+  changeBreakpoints((all) => [...all, { id, file, line, enabled: true, condition: '', ...change }]);
 }
 
 export function removeBreakpoints(removed: Breakpoint[]): void {
-  lastId = Math.max(lastId, ...removed.map(({ id }) => id));
   changeBreakpoints((all) => all.filter((own) => !removed.includes(own)));
 }
 
@@ -70,6 +66,12 @@ export function iconOf(breakpoint: Breakpoint, problem?: string): string {
 
 export function addWatch(expression: string): void {
   useDebugSetup.setState(({ watches }) => ({ watches: [...new Set([...watches, expression])] }));
+}
+
+export function replaceWatch(earlier: string, expression: string): void {
+  useDebugSetup.setState(({ watches }) => ({
+    watches: [...new Set(watches.map((own) => (own === earlier ? expression : own)))],
+  }));
 }
 
 export function removeWatch(expression: string): void {

@@ -7,9 +7,10 @@ import { Button, Icon, IconButton } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
 import { breakpointMenu, chooseThread, editBreakpoint } from './breakpoint-dialog';
 import { addWatch, iconOf, limitsOf, removeBreakpoints, toggleEnabled } from './breakpoints';
+import { editedLine } from './built-text';
 import './debug.css';
 import { Rows } from './rows';
-import { formatCoordinates, showFrameOfStack, startDebugging, useDebug } from './store';
+import { formatCoordinates, problemOf, showFrameOfStack, startDebugging, useDebug } from './store';
 import { VariableTree } from './variable-tree';
 
 function Section({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
@@ -25,7 +26,7 @@ function Section({ title, action, children }: { title: string; action?: ReactNod
 }
 
 function Position() {
-  const { phase, stop, isEdited } = useDebug();
+  const { phase, stop, editedFiles } = useDebug();
   if (phase === 'idle')
     return (
       <div className="debug-position">
@@ -59,7 +60,9 @@ function Position() {
         <p className={stop.reason === 'fault' ? 'error-text' : 'muted'}>{stop.message}</p>
       )}
       {stop?.frames.length === 0 && <p className="muted">The program is not in your code. Press F5 to continue.</p>}
-      {isEdited && <p className="muted">The program was built before your edits. Restart debugging to use them.</p>}
+      {editedFiles.length > 0 && (
+        <p className="muted">The program was built before your edits. Restart debugging to use them.</p>
+      )}
     </div>
   );
 }
@@ -78,7 +81,7 @@ function CallStack() {
           <>
             <Icon name={row === frame ? 'debug-stackframe' : 'blank'} className="current-mark" />
             <span className="debug-value truncate">{row.name}</span>
-            <span className="muted">{`${baseName(row.file)}:${row.line}`}</span>
+            <span className="muted">{`${baseName(row.file)}:${editedLine(row)}`}</span>
           </>
         ),
       })}
@@ -87,7 +90,8 @@ function CallStack() {
 }
 
 function BreakpointList({ breakpoints }: { breakpoints: Breakpoint[] }) {
-  const problems = useDebug((state) => state.problems);
+  const state = useDebug();
+  const problemAt = ({ id }: Breakpoint) => problemOf(state, id);
   if (breakpoints.length === 0)
     return (
       <p className="muted debug-hint">
@@ -109,7 +113,7 @@ function BreakpointList({ breakpoints }: { breakpoints: Breakpoint[] }) {
       menuOf={breakpointMenu}
       rowProps={(row) => ({
         'aria-checked': row.enabled,
-        title: [row.file, limitsOf(row), problems[row.id]].filter(Boolean).join('\n'),
+        title: [row.file, limitsOf(row), problemAt(row)].filter(Boolean).join('\n'),
         children: (
           <>
             <input
@@ -119,10 +123,10 @@ function BreakpointList({ breakpoints }: { breakpoints: Breakpoint[] }) {
               checked={row.enabled}
               onChange={() => toggleEnabled(row)}
             />
-            <Icon name={iconOf(row, problems[row.id])} className={`breakpoint-mark ${row.enabled ? '' : 'off'}`} />
+            <Icon name={iconOf(row, problemAt(row))} className={`breakpoint-mark ${row.enabled ? '' : 'off'}`} />
             <span>{`${baseName(row.file)}:${row.line}`}</span>
-            <span className={`debug-value truncate ${problems[row.id] ? 'error-text' : 'muted'}`}>
-              {problems[row.id] ?? limitsOf(row)}
+            <span className={`debug-value truncate ${problemAt(row) ? 'error-text' : 'muted'}`}>
+              {problemAt(row) ?? limitsOf(row)}
             </span>
           </>
         ),

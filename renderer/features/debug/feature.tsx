@@ -141,8 +141,8 @@ function DebugStatus() {
 
 export const debugFeature: Feature = {
   start() {
-    trackDebugger();
     trackGutters();
+    trackDebugger();
     trackPictures();
     showValuesOnHover();
     for (const { id, title: label, run } of IN_EDITOR) {

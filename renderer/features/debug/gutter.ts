@@ -7,7 +7,8 @@ import { useDebugSetup } from '../../shell/layout';
 import { showContextMenu } from '../../ui/context-menu';
 import { breakpointMenu } from './breakpoint-dialog';
 import { allBreakpoints, changeBreakpoints, iconOf, limitsOf, sourceFileOf, toggleBreakpoint } from './breakpoints';
-import { isDebugging, useDebug } from './store';
+import { editedLine } from './built-text';
+import { problemOf, useDebug } from './store';
 
 interface Marks {
   /** Decorations, with the ids of their breakpoints in the same order. */
@@ -25,7 +26,12 @@ function marksOf(document: TextDocument): Marks {
   if (known) return known;
   const made: Marks = { decorations: [], ids: [], current: [], savedLines: new Map() };
   marks.set(document, made);
-  document.state.subscribe(({ dirty }) => dirty || drawBreakpoints(document));
+  document.state.subscribe(({ dirty }) => {
+    if (dirty || document.model.isDisposed()) return;
+    // An undo makes the text clean before the edit is announced.
+    followEdit(document);
+    drawBreakpoints(document);
+  });
   return made;
 }
 
@@ -42,7 +48,7 @@ function drawBreakpoints(document: TextDocument): void {
   const own = marksOf(document);
   const breakpoints = allBreakpoints().filter(({ file }) => file === document.path);
   const decorate = (breakpoint: Breakpoint) => {
-    const problem = useDebug.getState().problems[breakpoint.id];
+    const problem = problemOf(useDebug.getState(), breakpoint.id);
     const text = [limitsOf(breakpoint), problem].filter(Boolean).join('\n');
     return onLine(document, breakpoint.line, {
       glyphMarginClassName: `codicon-${iconOf(breakpoint, problem)} breakpoint-mark ${breakpoint.enabled ? '' : 'off'}`,
@@ -66,7 +72,7 @@ function drawCurrentLine(document: TextDocument): void {
     if (one?.file !== document.path) return [];
     const kind = one !== stop?.frames[0] ? 'caller' : stop.reason === 'fault' ? 'fault' : 'next';
     const glyphMarginClassName = `codicon-debug-stackframe current-mark ${kind}`;
-    return onLine(document, one.line, {
+    return onLine(document, editedLine(one), {
       isWholeLine: true,
       className: `current-line-${kind}`,
       glyphMarginClassName,
@@ -86,7 +92,6 @@ function moveBreakpoints(lines: Map<number, number>): void {
 }
 
 function followEdit(document: TextDocument): void {
-  if (isDebugging() && sourceFileOf(document.model)) useDebug.setState({ isEdited: true });
   const { decorations, ids } = marksOf(document);
   const lineOf = (index: number) => document.model.getDecorationRange(decorations[index] ?? '')?.startLineNumber ?? 1;
   moveBreakpoints(new Map(ids.map((id, index) => [id, lineOf(index)])));
@@ -125,8 +130,9 @@ export function trackGutters(): void {
   onRenamed((newPathOf) => changeBreakpoints((all) => all.map((own) => ({ ...own, file: newPathOf(own.file) }))));
   useDebugSetup.subscribe(drawAll);
   useDebug.subscribe((now, before) => {
-    if (now.problems !== before.problems) drawAll();
-    if (now.frame !== before.frame || now.phase !== before.phase) allDocuments().forEach(drawCurrentLine);
+    if (now.problems !== before.problems || now.unbuilt !== before.unbuilt) drawAll();
+    if (now.frame !== before.frame || now.phase !== before.phase || now.editedFiles !== before.editedFiles)
+      allDocuments().forEach(drawCurrentLine);
   });
   useDocuments.subscribe(({ documents }, before) => {
     for (const [path, closed] of Object.entries(before.documents)) {

@@ -1,7 +1,8 @@
-/** Values under the pointer, and the editor's menu. */
+/** Values under the pointer. */
 import { monaco } from '../../editor/monaco';
 import { request } from '../../ipc';
 import { DEBUGGED_LANGUAGES, sourceFileOf } from './breakpoints';
+import { asBuilt } from './built-text';
 import { expressionAt } from './expression-at';
 import { asCode } from './gutter';
 import { currentLevel, isPaused, useDebug } from './store';
@@ -19,8 +20,8 @@ export function selectedExpression(editor?: monaco.editor.ICodeEditor): string |
   );
 }
 
-async function describe(expression: string): Promise<string | undefined> {
-  const { value, type, failed, handle } = await request('debug.evaluate', { level: currentLevel(), expression });
+async function describe(expression: string, line: number): Promise<string | undefined> {
+  const { value, type, failed, handle } = await request('debug.evaluate', { level: currentLevel(), expression, line });
   // A type's or a function's name has no value to show.
   if (failed || /^\{[^=]*\} 0x/.test(value)) return undefined;
   if (!handle || !/^(\[\d+\]|\{\.\.\.\})$/.test(value)) return `${expression} = ${value}\n${type}`;
@@ -33,8 +34,10 @@ export function showValuesOnHover(): void {
   const provider: monaco.languages.HoverProvider = {
     async provideHover(model, { lineNumber, column }) {
       const found = expressionAt(model.getLineContent(lineNumber), column - 1);
-      if (!found || !isPaused() || sourceFileOf(model) !== useDebug.getState().frame?.file) return undefined;
-      const text = await describe(found.text).catch(() => undefined);
+      const file = sourceFileOf(model);
+      if (!found || !isPaused() || !file || file !== useDebug.getState().frame?.file) return undefined;
+      const place = asBuilt({ file, line: lineNumber });
+      const text = place && (await describe(found.text, place.line).catch(() => undefined));
       const range = new monaco.Range(lineNumber, found.start + 1, lineNumber, found.start + found.text.length + 1);
       return text ? { range, contents: [asCode(text)] } : undefined;
     },

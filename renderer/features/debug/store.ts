@@ -1,10 +1,13 @@
 import { create } from 'zustand';
 import type { Coordinates, SourceLine, StackFrame, StepKind, Stop } from '../../../protocol/debug';
+import { allDocuments, onDocumentEdited } from '../../editor/documents';
 import { openFile } from '../../editor/editors';
 import { onEvent, request } from '../../ipc';
+import { baseName } from '../../paths';
 import { showSidebarTab, useDebugSetup } from '../../shell/layout';
 import { notify } from '../../ui/notifications';
-import { buildWith } from '../build/store';
+import { buildWith, useBuild } from '../build/store';
+import { asBuilt, editedLine, isEdited, rememberBuiltTexts, trackBuiltTexts } from './built-text';
 
 interface Debugging {
   phase: 'idle' | 'running' | 'paused';
@@ -15,11 +18,15 @@ interface Debugging {
   frame?: StackFrame;
   /** Why breakpoints cannot stop the program, by id. */
   problems: Record<number, string>;
-  /** A source file is no longer what the program was built from. */
-  isEdited: boolean;
+  /** Breakpoints on lines that have been added since the build, by id. */
+  unbuilt: number[];
+  /** The files that are no longer what the program was built from. */
+  editedFiles: string[];
 }
 
-const IDLE: Debugging = { phase: 'idle', isOnCpu: false, problems: {}, isEdited: false };
+const IDLE: Debugging = { phase: 'idle', isOnCpu: false, problems: {}, unbuilt: [], editedFiles: [] };
+
+const NOT_BUILT = 'This line was added after the build. Restart debugging to stop here.';
 
 export const useDebug = create<Debugging>(() => IDLE);
 
@@ -29,18 +36,23 @@ export const isPaused = (): boolean => useDebug.getState().phase === 'paused';
 /** The frame in which expressions are read. */
 export const currentLevel = (): number => useDebug.getState().frame?.level ?? 0;
 
+/** Why a breakpoint cannot stop the program. */
+export const problemOf = ({ problems, unbuilt }: Debugging, id: number): string | undefined =>
+  unbuilt.includes(id) ? NOT_BUILT : problems[id];
+
 export const formatCoordinates = (coordinates: Coordinates): string => `(${coordinates.join(', ')})`;
 
 /** Uses the chosen configuration if its name says that it is for debugging. */
 export function startDebugging(runTo?: SourceLine): Promise<void> {
-  return buildWith(({ configuration, ...selection }) =>
-    request('debug.start', {
+  return buildWith(({ configuration, ...selection }) => {
+    rememberBuiltTexts();
+    return request('debug.start', {
       ...selection,
       configuration: /debug/i.test(configuration) ? configuration : 'Debug',
       breakpoints: useDebugSetup.getState().breakpoints,
       runTo,
-    }),
-  );
+    });
+  });
 }
 
 /** A key that is held down asks faster than the program stops. */
@@ -50,24 +62,57 @@ async function resume(ask: () => Promise<void>): Promise<void> {
   await ask();
 }
 
-export const continueProgram = (runTo?: SourceLine): Promise<void> =>
-  resume(() => request('debug.continue', { runTo }));
+export async function continueProgram(cursor?: SourceLine): Promise<void> {
+  const runTo = cursor && asBuilt(cursor);
+  if (cursor && !runTo) return notify('warning', NOT_BUILT);
+  await resume(() => request('debug.continue', { runTo }));
+}
+
 export const step = (kind: StepKind): Promise<void> => resume(() => request('debug.step', kind));
 
 export function showFrameOfStack(frame: StackFrame | undefined, { focus = false } = {}): void {
   useDebug.setState({ frame });
-  if (frame) openFile(frame.file, { line: frame.line }, { focus });
+  if (frame) openFile(frame.file, { line: editedLine(frame) }, { focus });
 }
 
+function sendBreakpoints(): void {
+  const { breakpoints } = useDebugSetup.getState();
+  const built = breakpoints.map(asBuilt);
+  const unbuilt = breakpoints.filter((_, index) => !built[index]).map(({ id }) => id);
+  if (unbuilt.join() !== useDebug.getState().unbuilt.join()) useDebug.setState({ unbuilt });
+  void request(
+    'debug.setBreakpoints',
+    built.filter((own) => own !== undefined),
+  ).catch(console.warn);
+}
+
+/** A short program ends before anyone can read the list. */
+function firstProblem(): string | undefined {
+  const { problems } = useDebug.getState();
+  const failed = useDebugSetup.getState().breakpoints.filter(({ id }) => problems[id]);
+  const first = failed.find(({ condition }) => condition) ?? failed[0];
+  return (
+    first && `The breakpoint at ${baseName(first.file)}:${first.line} could not stop the program. ${problems[first.id]}`
+  );
+}
+
+/** Call it after the breakpoints have begun to follow edits, so that they have moved when they are sent. */
 export function trackDebugger(): void {
-  const sendBreakpoints = () =>
-    void request('debug.setBreakpoints', useDebugSetup.getState().breakpoints).catch(console.warn);
+  trackBuiltTexts(() => isDebugging() || useBuild.getState().progress !== undefined);
+  onDocumentEdited(({ path }) => {
+    if (!isDebugging()) return;
+    useDebug.setState(({ editedFiles }) => ({ editedFiles: [...new Set([...editedFiles, path])].filter(isEdited) }));
+    sendBreakpoints();
+  });
   useDebugSetup.subscribe(
     (now, before) => isDebugging() && now.breakpoints !== before.breakpoints && sendBreakpoints(),
   );
   onEvent('debug.started', ({ device }) => {
-    useDebug.setState({ ...IDLE, phase: 'running', isOnCpu: device.kind === 'cpu' }, true);
-    // They may have changed during the build.
+    // Texts and breakpoints may have changed during the build.
+    const editedFiles = allDocuments()
+      .map(({ path }) => path)
+      .filter(isEdited);
+    useDebug.setState({ ...IDLE, phase: 'running', isOnCpu: device.kind === 'cpu', editedFiles }, true);
     sendBreakpoints();
     showSidebarTab('debug');
   });
@@ -75,8 +120,9 @@ export function trackDebugger(): void {
   onEvent('debug.state', (state) => {
     if (state.phase === 'running') return useDebug.setState({ phase: 'running' });
     if (state.phase === 'ended') {
+      const missed = useDebug.getState().stop ? undefined : firstProblem();
       useDebug.setState(IDLE, true);
-      return state.problem && notify('error', state.problem);
+      return state.problem ? notify('error', state.problem) : missed && notify('warning', missed);
     }
     const { stop } = state;
     const earlier = useDebug.getState();

@@ -3,10 +3,9 @@ import { CHILDREN_PER_PAGE, type Variable } from '../../../protocol/debug';
 import { request } from '../../ipc';
 import { Icon } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
-import { addWatch, removeWatch } from './breakpoints';
-import { viewAsImage } from './pictures';
 import { Rows } from './rows';
 import { currentLevel, isPaused, useDebug } from './store';
+import { variableMenu } from './variable-menu';
 
 const INDENT_PIXELS = 12;
 
@@ -45,8 +44,6 @@ async function readRoots(watches?: string[]): Promise<Variable[]> {
   return Promise.all(watches.map((expression) => request('debug.evaluate', { level, expression })));
 }
 
-const holdsMany = ({ type }: Variable) => /[*\]]/.test(type);
-
 /** The watches if they are given, and otherwise the locals. */
 export function VariableTree({ label, watches }: { label: string; watches?: string[] }) {
   const { phase, stop, frame } = useDebug();
@@ -74,30 +71,23 @@ export function VariableTree({ label, watches }: { label: string; watches?: stri
   }, [phase, stop, frame, watches, unfolded]);
 
   const setPages = (key: string, pages: number) => setUnfolded({ ...unfolded, [key]: pages });
-  const actionsOf = ({ key, depth, variable }: Row) => {
+  const menuOf = ({ depth, variable }: Row) => [
+    variable ? variableMenu(variable, Boolean(watches) && depth === 0) : [],
+  ];
+  const actionsOf = (row: Row) => {
+    const { key, variable } = row;
     const pages = unfolded[key] ?? 0;
     if (!variable) return { Enter: () => setPages(key, pages + 1) };
     return {
       Enter: () => setPages(key, Number(!pages)),
       ArrowRight: () => setPages(key, pages || 1),
       ArrowLeft: () => setPages(key, 0),
-      Delete: watches && depth === 0 ? () => removeWatch(variable.name) : undefined,
+      ...Object.fromEntries(
+        menuOf(row)
+          .flat()
+          .flatMap(({ hint, run }) => (hint ? [[hint, run]] : [])),
+      ),
     };
-  };
-  const menuOf = ({ depth, variable }: Row) => {
-    const expression = variable?.expression;
-    const isWatch = variable && watches && depth === 0;
-    const offered = [
-      expression && holdsMany(variable) && { title: 'View as Image…', run: () => viewAsImage(expression) },
-      expression &&
-        variable.type.includes('*') && {
-          title: 'Watch the First 16 Elements',
-          run: () => addWatch(`*${expression}@16`),
-        },
-      expression && !isWatch && { title: 'Add to Watch', run: () => addWatch(expression) },
-      isWatch && { title: 'Remove Watch', hint: 'Delete', run: () => removeWatch(variable.name) },
-    ];
-    return [offered.flatMap((action) => action || [])];
   };
   const rowProps = ({ key, depth, variable }: Row) => {
     const placing = { 'aria-level': depth + 1, style: { paddingLeft: 8 + depth * INDENT_PIXELS } };

@@ -1,4 +1,4 @@
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { IconButton } from '../ui/controls';
@@ -59,14 +59,25 @@ export function DockTabs({ name, tabs }: { name: 'sidebar' | 'panel'; tabs: Dock
   const key = `${name}Tab` as const;
   const wanted = useLayout((layout) => layout[key]);
   const selected = tabs.find(({ id }) => id === wanted) ?? tabs[0];
+  const list = useRef<HTMLDivElement>(null);
+  const selectedId = selected?.id;
+  useEffect(() => {
+    const observer = new ResizeObserver(() =>
+      list.current
+        ?.querySelector(`[data-key="${selectedId}"]`)
+        ?.scrollIntoView({ block: 'nearest', inline: 'nearest' }),
+    );
+    if (list.current) observer.observe(list.current);
+    return () => observer.disconnect();
+  }, [selectedId]);
   return (
     <Tabs
       className={`dock ${name}`}
       selectedKey={selected?.id}
       onSelectionChange={(id) => useLayout.setState({ [key]: id })}
     >
-      <div className="dock-header">
-        <TabList aria-label={name === 'panel' ? 'Panel' : 'Sidebar'} className="dock-tabs">
+      <div className="dock-header" onWheel={({ deltaY }) => list.current?.scrollBy(deltaY, 0)}>
+        <TabList ref={list} aria-label={name === 'panel' ? 'Panel' : 'Sidebar'} className="dock-tabs">
           {tabs.map((tab) => (
             <Tab key={tab.id} id={tab.id} className="dock-tab">
               {tab.title}

@@ -1,6 +1,5 @@
 /** Writes a CMakeLists.txt that builds a project, and those that it refers to, without Warpbench. */
 import { lstatSync, readFileSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Diagnostic } from '../../../protocol/diagnostic';
 import { t } from '../../../protocol/i18n';
@@ -11,6 +10,7 @@ import { loadReferences } from '../../libraries/references';
 import { configure } from '../../project/configured';
 import { configurationNames, loadProject, locateProject } from '../../project/project';
 import { findToolchain } from '../../toolchain/toolchain';
+import { writeNewFile } from '../../text/text-file';
 import { UserError } from '../../user-error';
 import { LANGUAGES } from './compile-settings';
 import { EXPORT_MARK } from './detect';
@@ -65,10 +65,7 @@ async function writeNew(texts: Map<string, string>): Promise<void> {
       fix: t`Rename or delete it, and ${SUPPORT_FOLDER} if there is one, then export again.`,
     });
   }
-  for (const [file, text] of missing) {
-    await mkdir(path.dirname(file), { recursive: true });
-    await writeFile(file, text, { flag: 'wx' });
-  }
+  for (const [file, text] of missing) await writeNewFile(file, text);
 }
 
 export async function exportCMake(

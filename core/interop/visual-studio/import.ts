@@ -1,6 +1,5 @@
 /** Imports a solution, a project or a property sheet. No program is started and no file is replaced. */
 import { lstatSync, readFileSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { PROJECT_FILE_NAME } from '../../../protocol/file-kinds';
 import { t } from '../../../protocol/i18n';
@@ -8,6 +7,7 @@ import { isVisualStudioFile, type ImportedFile, type ImportResult } from '../../
 import { ignoringFailure } from '../../ignoring-failure';
 import { isInside } from '../../paths';
 import { asUserError, UserError } from '../../user-error';
+import { writeNewFile } from '../../text/text-file';
 import { isPropertySheet, projectText, readProject, type ReadProject } from './import-project';
 import { Report } from './report';
 import { findSolution, readSolution, type SolutionProject } from './solution';
@@ -151,5 +151,5 @@ export async function writeImport({ output, files, texts }: ImportPlan): Promise
   }
   // The main file comes last, so an import that fails half-way can be repeated.
   const missing = files.filter(({ exists, file }) => !exists && file !== output).map(({ file }) => file);
-  for (const file of [...missing, output]) await writeFile(file, texts.get(file) ?? '', { flag: 'wx' });
+  for (const file of [...missing, output]) await writeNewFile(file, texts.get(file) ?? '');
 }

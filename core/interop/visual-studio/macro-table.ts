@@ -85,13 +85,15 @@ export class MacroTable {
 
   expand(text: string, place: Place, depth = 0): string {
     if (depth > MAX_NESTING) throw invalidProject(place, t`Macros are nested too deeply.`);
-    let [result, from] = ['', 0];
+    let [result, from, length] = ['', 0, 0];
     for (let at = text.indexOf('$('); at >= 0; at = text.indexOf('$(', from)) {
       const end = endOfParentheses(text, at + 1);
       if (end < 0) break;
-      result += text.slice(from, at) + this.evaluate(text.slice(at + 2, end - 1).trim(), place, depth + 1);
+      const part = text.slice(from, at) + this.evaluate(text.slice(at + 2, end - 1).trim(), place, depth + 1);
+      result += part;
+      length += this.flatten(part).length;
       from = end;
-      if (this.flatten(result).length > MAX_VALUE_CHARACTERS)
+      if (length > MAX_VALUE_CHARACTERS)
         throw invalidProject(place, t`A value grows beyond ${MAX_VALUE_CHARACTERS} characters.`);
     }
     return result + text.slice(from);

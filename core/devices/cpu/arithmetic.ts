@@ -16,7 +16,7 @@ import {
   touchesNext,
   type Range,
 } from '../../source/token-ranges';
-import { isOpener, type Token } from '../../source/tokens';
+import { isOpener, MAX_NESTING, nestedTooDeeply, type Token } from '../../source/tokens';
 import type { DeviceFunction } from './device-code';
 import { isStep } from './expressions';
 import type { IntegerTypes } from './integer-types';
@@ -132,6 +132,8 @@ class Marker {
   private readAssignments(level: number[], { first, last }: Range): void {
     const { tokens } = this;
     let start = first;
+    // Each holds all those after it.
+    if (level.filter((at) => isAssignment(tokens, at)).length > MAX_NESTING) throw nestedTooDeeply();
     for (const at of level) {
       if (/^[?:]$/.test(this.text(at))) start = at + 1;
       if (!isAssignment(tokens, at)) continue;

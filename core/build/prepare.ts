@@ -72,7 +72,7 @@ export function languageOf(file: string, { compileAs }: Settings): Language {
   return /\.cu$/i.test(file) ? 'cuda' : file.endsWith('.c') ? 'c' : 'c++';
 }
 
-function runCommand({ settings, output, toolchain }: PlanContext, project: Project): RunCommand {
+function runCommand({ settings, output, toolchain }: PlanContext, project: Project, device: DevicePlanner): RunCommand {
   // Windows has no run path in a program, and looks for DLLs on PATH.
   const { PATH: inherited = '' } = withToolkit({ PATH: process.env.PATH }, toolchain.toolkit);
   const libraries = toolchain.platform === 'win32' && { PATH: [...settings['link.libraryDirs'], inherited].join(';') };
@@ -80,7 +80,7 @@ function runCommand({ settings, output, toolchain }: PlanContext, project: Proje
     program: output,
     args: settings['run.arguments'],
     workingDirectory: settings['run.workingDirectory'] || project.folder,
-    environment: { ...libraries, ...settings['run.environment'] },
+    environment: { ...libraries, ...settings['run.environment'], ...device.runEnvironment },
   };
 }
 
@@ -188,7 +188,7 @@ export async function prepareConfigured(request: BuildRequest, read: ReadProject
       .map((file) => `"files" has properties for ${file}, which does not exist.`),
     ...(turnedOn ? ['Device code refers to other files, so it is built as relocatable.'] : []),
   ];
-  const run = runCommand(context, project);
+  const run = runCommand(context, project, planner);
   return {
     ...target,
     request,

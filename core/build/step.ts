@@ -135,6 +135,8 @@ export interface DevicePlanner {
   deviceCode?(unit: Unit, target: string): Step;
   /** What must follow the inspections for the kernels' figures to be final. */
   linkInspected?(compiled: Step[]): Step[];
+  /** Variables that the program must run with. */
+  runEnvironment?: Record<string, string>;
   /** Restates a tool's diagnostic where the device knows better. */
   restate?(diagnostic: Diagnostic): Diagnostic;
 }

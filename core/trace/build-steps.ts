@@ -55,12 +55,9 @@ export function tracerLibrary(context: PlanContext, { root, version, includeDirs
   return { label: 'tracer (link)', actions, output, inputs: [], after: [object], shared: true };
 }
 
-/** Has the program run with the tracer in it. */
-export function injectTracer(context: PlanContext, toolkit: Toolkit): void {
-  const { settings } = context;
-  const environment = { ...settings['run.environment'], [INJECTION_VARIABLE]: tracerLibrary(context, toolkit).output };
-  context.settings = { ...settings, 'run.environment': environment };
-}
+/** The variable that has a program run with the tracer in it, if it is to be traced. */
+export const tracerEnvironment = (context: PlanContext, toolkit: Toolkit): Record<string, string> =>
+  context.watcher === 'trace' ? { [INJECTION_VARIABLE]: tracerLibrary(context, toolkit).output } : {};
 
 /**
  * Reports a failed launch that nobody checked. It is added by the linker alone, so objects are as nvcc makes them.

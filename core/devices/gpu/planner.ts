@@ -5,7 +5,7 @@ import type { DevicePlanner, Inspection, PlanContext, Step, Unit } from '../../b
 import { hashOf } from '../../fingerprint';
 import { unlinkedTwinOf } from '../../libraries/output-names';
 import { isStubs, type Toolkit } from '../../toolchain/toolkit';
-import { injectTracer, launchGuard, restateMissingCupti } from '../../trace/build-steps';
+import { launchGuard, restateMissingCupti, tracerEnvironment } from '../../trace/build-steps';
 import { gencodeFlags, resolveArchitectures } from './architectures';
 import { forwardToHost, splitUserFlags } from './nvcc-flags';
 import { inPhases, type PhasedCommand } from './phases';
@@ -42,7 +42,6 @@ export function deviceLibraryLinks(settings: Settings): Record<string, string> {
 export function gpuPlanner(context: PlanContext, toolkit: Toolkit): DevicePlanner {
   const { host, gpus } = context.toolchain;
   const msvc = usesMsvc(context);
-  if (context.watcher === 'trace') injectTracer(context, toolkit);
   const hostChoice = [...(msvc ? ['--use-local-env'] : []), '-ccbin', host.program];
 
   /** Architectures among the user's own options take the place of `auto`. */
@@ -218,6 +217,7 @@ export function gpuPlanner(context: PlanContext, toolkit: Toolkit): DevicePlanne
         inputs: [],
       };
     },
+    runEnvironment: tracerEnvironment(context, toolkit),
     restate: (diagnostic) => restateMissingCupti(diagnostic, context),
   };
 }

@@ -1,9 +1,11 @@
 /** A program under the debugger, with pipes in place of a terminal. */
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { build } from '../core/build/build';
 import { connect, debuggerCommand } from '../core/debug/launch';
 import { DebugSession } from '../core/debug/session';
+import { installedPath } from '../core/paths';
 import { openSite, type Site } from '../core/run/site';
 import type { Toolchain } from '../core/toolchain/toolchain';
 import type { Breakpoint, DebugState, Stop } from '../protocol/debug';
@@ -12,6 +14,25 @@ export type BreakpointAt = Pick<Breakpoint, 'file' | 'line'> & Partial<Breakpoin
 
 export const numbered = (breakpoints: BreakpointAt[]): Breakpoint[] =>
   breakpoints.map((own, id) => ({ id, enabled: true, condition: '', ...own }));
+
+/** A program in `fixtures/debug`, whose lines go by the comments that end them. */
+export class MarkedSource {
+  readonly file: string;
+  private readonly lines: string[];
+
+  constructor(name: string) {
+    this.file = installedPath('fixtures', 'debug', name);
+    this.lines = readFileSync(this.file, 'utf8').split('\n');
+  }
+
+  readonly at = (mark: string, more: Partial<BreakpointAt> = {}): BreakpointAt => ({
+    file: this.file,
+    line: this.lines.findIndex((text) => text.endsWith(`// ${mark}`)) + 1,
+    ...more,
+  });
+
+  readonly markOf = ({ frames }: Stop) => this.lines[(frames[0]?.line ?? 0) - 1]?.replace(/.*\/\/ /, '');
+}
 
 export class Debugged {
   readonly session: DebugSession;

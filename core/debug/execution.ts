@@ -7,7 +7,7 @@ import type { Breakpoints, Scope } from './breakpoints';
 import type { CpuLink, Hook } from './cpu-link';
 import type { Gdb } from './gdb';
 import { textOf, type MiFields } from './mi-parser';
-import { listStack, measureStack, selectFrame, type GdbFrame } from './stack';
+import { listStack, MAX_FRAMES, measureStack, selectFrame, type GdbFrame } from './stack';
 
 export interface Halt extends Pick<Stop, 'reason' | 'message'> {
   /** Where a fault happened. The stack may be past it, or not show it. cuda-gdb gives the file without its folder. */
@@ -21,6 +21,7 @@ type Progress = { reason: 'stepped' | 'finished' | Exclude<Hook, 'error'> };
 export const RUN = '-exec-run';
 const CONTINUE = '-exec-continue';
 export const THREAD_ENDED = 'The thread that you were stepping has ended.';
+const DEEP = 'The program crashed (SIGSEGV) in very deep recursion, which has probably used up the stack.';
 /** The CPU runtime catches these in a kernel, and then says more than gdb can. */
 const EXPLAINED = /^SIG(SEGV|BUS|FPE|ILL)$/;
 
@@ -192,10 +193,18 @@ export class Execution {
       return isForBreakpoints ? undefined : { reason: 'pause' };
     }
     if (signal === 'SIGTRAP') return { reason: 'breakpoint' };
-    if (this.cpu && EXPLAINED.test(signal) && (await listStack(this.gdb)).inKernel) return undefined;
+    const stack = EXPLAINED.test(signal) ? await listStack(this.gdb) : undefined;
+    if (this.cpu && stack?.inKernel) return undefined;
+    if (signal === 'SIGSEGV' && stack && stack.frames.length > MAX_FRAMES) return { reason: 'fault', message: DEEP };
     if (signal in constants.signals) return { reason: 'fault', message: describeSignal(signal as NodeJS.Signals) };
     // A GPU runs on a little after a bad access. cuda-gdb names the line that made it.
     const place = fields.filename ? { file: textOf(fields.filename), line: Number(fields.line) } : undefined;
-    return { reason: 'fault', message: `The kernel failed: ${textOf(fields['signal-meaning'])} (${signal}).`, place };
+    const cause = `${textOf(fields['signal-meaning'])} (${signal})`;
+    // The stack may have left the function by now, so the message says it too. A file's name with escapes is cut short.
+    const isNamed = place && /^[\w.-]+$/.test(place.file) && !/^[23][0-7]{2}/.test(place.file);
+    const message = isNamed
+      ? `The kernel failed at ${place.file}:${place.line}: ${cause}.`
+      : `The kernel failed: ${cause}.`;
+    return { reason: 'fault', message, place };
   }
 }

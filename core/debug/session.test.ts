@@ -1,23 +1,15 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { CudaThread, StepKind, Stop } from '../../protocol/debug';
 import { withClang } from '../../testing/cpu-program';
-import { Debugged, numbered, type BreakpointAt } from '../../testing/debugged';
+import { Debugged, MarkedSource, numbered } from '../../testing/debugged';
 import { fixturePath, TestProject } from '../../testing/project';
 import { DEVICES, hasProgram } from '../../testing/tools';
 import { openSite } from '../run/site';
 import { debuggerCommand } from './launch';
 
-const FILE = fixturePath('debug', 'sum.cu');
-const LINES = readFileSync(FILE, 'utf8').split('\n');
+const { file: FILE, at, markOf } = new MarkedSource('sum.cu');
 
-/** By the comment that ends a line of the fixture. */
-const at = (mark: string, more: Partial<BreakpointAt> = {}) => ({
-  file: FILE,
-  line: LINES.findIndex((text) => text.endsWith(`// ${mark}`)) + 1,
-  ...more,
-});
-const markOf = ({ frames }: Stop) => LINES[(frames[0]?.line ?? 0) - 1]?.replace(/.*\/\/ /, '');
 const cudaThread = (block: number, thread: number): CudaThread => ({ block: [block, 0, 0], thread: [thread, 0, 0] });
 const floats = (width: number) =>
   ({

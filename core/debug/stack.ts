@@ -23,7 +23,7 @@ export interface Stack {
 }
 
 /** A stack that has overflowed has hundreds of thousands. */
-const MAX_FRAMES = 500;
+export const MAX_FRAMES = 500;
 
 /** Warpbench's own code, the system's and the toolkit's. */
 const LIBRARIES = [

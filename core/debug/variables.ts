@@ -1,5 +1,6 @@
 /** Values, through gdb's variable objects. Everything is asked in the selected frame. */
 import { CHILDREN_PER_PAGE, type Children, type Variable } from '../../protocol/debug';
+import { halfToFloat } from '../../protocol/frame-samples';
 import { castToGpu, withAddressSpaces } from './address-spaces';
 import { refusal, type Gdb } from './gdb';
 import { pointsToGpu } from './memory';
@@ -13,10 +14,18 @@ const HIDDEN = /^(__warpbench|__closure$|__for_|__range\d|__begin\d|__end\d|__PR
 const MAX_SUMMARY_BYTES = 64;
 
 const WRITES = 'A watch must not change a value. Use Set Value or the Debug Console.';
+const TOO_LARGE = 'A watch can hold at most 16 MiB. Ask for fewer elements, or use View as Image.';
 /** In the style of gdb's `<optimized out>`. */
 const UNSET = '<not set yet>';
 
 const unset = (name: string): Variable => ({ name, value: UNSET, type: '' });
+
+/** A `__half` is a structure that holds its bits, and five digits tell one from the next. */
+const withHalves = (value: string) =>
+  value.replace(
+    /\{(?:bits|__x) = (\d+)\}/g,
+    (_, bits: string) => `${Number(halfToFloat(Number(bits)).toPrecision(5))}`,
+  );
 
 /** gdb sorts a class's members under children that are not values. */
 const isAccessLabel = ({ exp, type }: MiFields) => !type && /^(public|protected|private)$/.test(textOf(exp));
@@ -73,7 +82,7 @@ export class Variables {
       return { ...(await this.describe(expression, created, readable)), expression };
     // Only this command says what is wrong.
     const value = await this.gdb.evaluate(readable).catch(refusal);
-    return { name: expression, value, type: '', failed: true };
+    return { name: expression, value: value.includes('max-value-size') ? TOO_LARGE : value, type: '', failed: true };
   }
 
   async children(handle: string, first: number): Promise<Children> {
@@ -121,7 +130,13 @@ export class Variables {
     const type = await this.plainType(textOf(fields.type), expression);
     const isFolded = /^(@0x\w+: )?\{\.\.\.\}$/.test(textOf(fields.value)) && !fields.dynamic;
     const value = (isFolded && expression && (await this.summary(expression))) || textOf(fields.value);
-    return { name: shownName, value, type, handle, expression };
+    return {
+      name: shownName,
+      value: /__half|\bhalf2?\b/.test(type) ? withHalves(value) : value,
+      type,
+      handle,
+      expression,
+    };
   }
 
   /** The children of a pretty printer have none. */
@@ -136,7 +151,9 @@ export class Variables {
       return undefined;
     const value = await this.gdb.evaluate(expression).catch(refusal);
     // Of a reference, gdb gives only the address.
-    const referred = value.startsWith('@') ? await this.gdb.evaluate(`*&(${expression})`).catch(refusal) : value;
+    const referred = value.startsWith('@')
+      ? await this.gdb.type(`output (${expression.replace(/\s+/g, ' ')})`).catch(refusal)
+      : value;
     return /\{[^]*\}$/.exec(referred)?.[0];
   }
 

@@ -4,6 +4,7 @@ import { Dialog, Heading } from 'react-aria-components';
 import { MAX_PICTURE_BYTES } from '../../../protocol/debug';
 import type { ElementType } from '../../../protocol/frame';
 import type { RawLayout } from '../../../protocol/frame-files';
+import { getDocument } from '../../editor/documents';
 import { request } from '../../ipc';
 import { setDockVisible } from '../../shell/layout';
 import { showModal } from '../../ui/modal';
@@ -30,6 +31,14 @@ const ELEMENTS: [RegExp, ElementType][] = [
   [/\bint/, 'i32'],
 ];
 
+/** Pixels are often plain bytes, indexed as in `pixels[offset * 4 + 1]`. */
+function channelsInSource(name: string): string | undefined {
+  const text = getDocument(useDebug.getState().frame?.file)?.model.getValue() ?? '';
+  const uses = text.matchAll(/\b(\w+)\[(?:([34]) ?\* ?\w+|\w+ ?\* ?([34])) ?\+ ?[0-3] ?\]/g);
+  const found = [...uses].find(([, own]) => own === name);
+  return found?.[2] ?? found?.[3];
+}
+
 /** From the type, and for a pointer in a kernel from the size of the launch. */
 async function proposeLayout(expression: string): Promise<RawLayout> {
   const ask = (text: string) => request('debug.evaluate', { level: currentLevel(), expression: text });
@@ -39,7 +48,9 @@ async function proposeLayout(expression: string): Promise<RawLayout> {
   const lengths = [...type.matchAll(/\[(\d+)\]/g)].map(([, length]) => Number(length)).reverse();
   const [width = 1, height = 1, depth = 1] = lengths.length > 0 ? lengths : [await extent('x'), await extent('y')];
   const element = ELEMENTS.find(([pattern]) => pattern.test(type))?.[1] ?? 'f32';
-  const channels = Number(/[a-z]([234])\b/.exec(type)?.[1] ?? 1);
+  const channels = Number(
+    /[a-z]([234])\b/.exec(type)?.[1] ?? (lengths.length === 0 ? channelsInSource(expression) : undefined) ?? 1,
+  );
   return { width, height, depth, channels, type: element, offsetBytes: 0, pitchBytes: 0, isBigEndian: false };
 }
 

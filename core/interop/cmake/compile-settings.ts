@@ -24,8 +24,11 @@ export interface CompileContext {
 /** CMake has properties of its own for these. */
 const NATIVE_KEYS: PropertyKey[] = ['includeDirs', 'defines', 'standard', 'cuda.relocatable', 'host.runtime'];
 
-/** CMake passes no function-like macro, and nvcc splits a value at commas and gives it to a shell. */
-const isAwkward = (define: string) => /^\w+\(|[,;$`\\#'%]/.test(define);
+/**
+ * CMake passes no function-like macro, and joins list items across an open bracket.
+ * nvcc splits a value at commas and gives it to a shell.
+ */
+const isAwkward = (define: string) => /^\w+\(|[,;$`\\#'%[\]]/.test(define);
 
 /** Says each item for the whole target if every one of `units` has it, and else for the files that do. */
 function distribute(

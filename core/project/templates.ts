@@ -1,9 +1,10 @@
-import { cp, chmod, readdir, readFile } from 'node:fs/promises';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { t } from '../../protocol/i18n';
 import type { Template, Thumbnail } from '../../protocol/workspace';
 import { installedPath } from '../paths';
+import { writeNewFile } from '../text/text-file';
 import { UserError } from '../user-error';
 
 /** The folders of `native-kernels/samples`, in the order to learn from them. */
@@ -53,10 +54,15 @@ export async function createProject(template: string, folder: string): Promise<v
   if (taken !== undefined) {
     throw new UserError('file-exists', t`${path.join(folder, taken)} already exists. Choose another folder.`);
   }
-  for (const name of names) {
-    const copy = path.join(folder, name);
-    await cp(path.join(source, name), copy, { errorOnExist: true, force: false });
-    // The installation may be read-only, and a copy inherits that.
-    await chmod(copy, 0o644);
+  const made: string[] = [];
+  try {
+    for (const name of names) {
+      await writeNewFile(path.join(folder, name), await readFile(path.join(source, name)));
+      made.push(path.join(folder, name));
+    }
+  } catch (error) {
+    // Half a project would be in the way of the next attempt.
+    await Promise.allSettled(made.map((file) => rm(file)));
+    throw error;
   }
 }

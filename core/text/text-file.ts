@@ -51,7 +51,8 @@ export async function writeAtomically(file: string, bytes: Uint8Array): Promise<
 
 /** Replaces nothing. On a full disk it leaves no part of a file, which would be in the way of the next attempt. */
 export async function writeNewFile(file: string, content: string | Uint8Array): Promise<void> {
-  await mkdir(path.dirname(file), { recursive: true });
+  // A recursive mkdir reports a full or read-only disk as a missing folder.
+  await mkdir(path.dirname(file), { recursive: true }).catch(() => mkdir(path.dirname(file)));
   const handle = await open(file, 'wx');
   try {
     await handle.writeFile(content).finally(() => handle.close());

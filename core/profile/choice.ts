@@ -31,8 +31,7 @@ export function filterOptions({ kernel, launch }: ProfileChoice): string[] {
 export function timedKernels(trace: Trace, { kernel, launch }: ProfileChoice): KernelProfile[] {
   const { kernels, launches } = trace;
   const pattern = new RegExp(kernel === undefined ? '' : namePattern(kernel));
-  // The CPU device names a kernel without its template arguments.
-  const isWanted = kernels.map(({ name }) => pattern.test(name) || name === unqualifiedName(kernel ?? ''));
+  const isWanted = kernels.map(({ name }) => pattern.test(name));
   const cutOffNs = trace.diagnostics.some(({ code }) => code === 'trace-unfinished') ? trace.durationNs : Infinity;
   const timings = new Map<number, NonNullable<KernelProfile['timing']>>();
   const chosen: KernelProfile[] = [];

@@ -151,6 +151,11 @@ describe('on the CPU device', () => {
     });
   });
 
+  test("a template's instances are told apart", async () => {
+    const { kernels } = await profile('--device=cpu', '--kernel=iterate<double>', 'small');
+    expect(kernels).toMatchObject([{ name: 'maths::iterate<double>', timing: { launches: 1 } }]);
+  });
+
   test('an endless program is ended, and the launch that it was in is not timed', async () => {
     const project = new TestProject({
       'main.cu': `__global__ void wait(volatile int *flag) { while (*flag); }

@@ -41,11 +41,6 @@ const DEBUG_BUILD: Note = {
   message: 'The Debug configuration does not optimise, so these figures are not those of the real kernel.',
   fix: 'Profile the Release configuration.',
 };
-const ALL_INSTANCES: Note = {
-  code: 'all-instances',
-  message: "The CPU device does not tell a template's instances apart, so the launches of all of them were counted.",
-  fix: 'Choose the launch by its number among them all, or use a GPU.',
-};
 const MANY_KERNELS: Note = {
   code: 'many-kernels',
   message: `Only the first ${MAX_PROFILED_KERNELS} kernels were measured.`,
@@ -74,7 +69,6 @@ function profileOf(options: ProfileOptions, device: Device, kernels: KernelProfi
   const error = failure ?? (kernels.length === 0 ? notLaunched(options) : undefined);
   const warnings = [
     ...(configuration === 'Debug' && kernels.length > 0 ? [DEBUG_BUILD] : []),
-    ...(device.kind === 'cpu' && kernel?.includes('<') && kernels.length > 0 ? [ALL_INSTANCES] : []),
     ...(kernels.length === MAX_PROFILED_KERNELS ? [MANY_KERNELS] : []),
   ];
   const diagnostics = [

@@ -94,6 +94,7 @@ export function wrapKernel(
   const needed = debugs ? 'fibers' : scheduler.scheduleOf(body, hasLocalIndex);
   const description = [
     `"${name}"`,
+    '&::warpbench::cpu::mangledTag<__warpbench_tag>',
     siteOf(tokens[kernel.parameters.first] as PlacedToken),
     `"${names.map((own) => (mayDereference(tokens, body, own) ? own : '')).join(',')}"`,
     `::warpbench::cpu::launchBound${launchBounds(rewrite, kernel)}`,

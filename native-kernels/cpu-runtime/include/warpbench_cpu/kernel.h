@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include <type_traits>
+#include <typeinfo>
 #include <utility>
 
 #include "lanes.h"
@@ -130,6 +131,15 @@ void launch(Kernel &kernel, Body body, const Types &...values) {
 
 // Takes the arguments of __launch_bounds__.
 constexpr unsigned launchBound(unsigned maxThreads = maxBlockThreads, unsigned = 0, unsigned = 0) { return maxThreads; }
+
+template <typename KernelTag>
+const char *mangledTag() {
+#ifdef __GXX_RTTI
+  return typeid(KernelTag *).name() + 1;  // After the P of a pointer.
+#else
+  return nullptr;
+#endif
+}
 
 // Naming `countsShared` adds a variable to its kernel's total before the program starts.
 template <typename KernelTag>

@@ -17,6 +17,8 @@ extern WARPBENCH_THREAD_LOCAL bool inKernel;
 
 struct Kernel {
   const char *name;
+  // The mangled name of a type that is local to the kernel, which tells a template's instances apart. May give null.
+  const char *(*mangledTag)();
   Site site;
   // The parameters in order, with commas between. Only those that the kernel may dereference are named.
   const char *dereferenced;

@@ -55,8 +55,7 @@ cudaError_t planGrid(const Kernel &kernel, const Call &call, const Configuration
   operation = {cudaGraphNodeTypeKernel, [grid = Grid(kernel, call, launch)] {
                  if (const cudaError_t fault = stickyError() ? cudaSuccess : grid.run()) setStickyError(fault);
                }};
-  operation.traced =
-      TracedKernel{kernel.name, launch.grid, launch.block, launch.sharedBytes + *kernel.staticSharedBytes};
+  operation.traced = TracedKernel{&kernel, launch.grid, launch.block, launch.sharedBytes + *kernel.staticSharedBytes};
   return cudaSuccess;
 }
 

@@ -1,14 +1,43 @@
 #include "tracing.h"
 
 #include <atomic>
+#include <map>
 #include <optional>
+#include <string>
 
 #include "errors.h"
+#ifdef __GXX_ABI_VERSION
+#include "../../../trace/kernel_name.h"
+#endif
 
 namespace warpbench::cpu {
 namespace {
 
 using trace::Recorder;
+
+// As a GPU's trace has it, such as "filters::blur<float>".
+std::string fullName(const Kernel &kernel) {
+  std::string name = kernel.name;
+#ifdef __GXX_ABI_VERSION
+  // The tag's name is "Z", the function's, "E" and its own.
+  const std::string tag = kernel.mangledTag() ? kernel.mangledTag() : "";
+  if (char *full = trace::demangleKernel(("_" + tag.substr(0, tag.rfind('E'))).c_str())) {
+    name = full;
+    free(full);
+  }
+#endif
+  return name;
+}
+
+const std::string &tracedName(const Kernel *kernel) {
+  static std::mutex mutex;
+  // Never destroyed, since a static destructor may launch.
+  static auto &names = *new std::map<const Kernel *, std::string>;
+  const std::lock_guard lock(mutex);
+  std::string &name = names[kernel];
+  if (name.empty()) name = fullName(*kernel);
+  return name;
+}
 
 struct CurrentCall {
   trace::OpenCall open;
@@ -73,7 +102,7 @@ void runTraced(const std::function<void()> &work, const TracedWork &described, u
     const dim3 grid = kernel->grid, block = kernel->block;
     written = Recorder::get()->addLaunch(
         {done, 0, 0, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, uint32_t(kernel->sharedBytes), 0},
-        kernel->name);
+        tracedName(kernel->kernel));
     currentCall->hasLaunched = true;
   } else if (const auto *transfer = std::get_if<TracedTransfer>(&described)) {
     written = Recorder::get()->addTransfer({done, double(transfer->bytes), directionOf(*transfer), 0});

@@ -31,7 +31,7 @@ class TracedCall {
 };
 
 struct TracedKernel {
-  const char *name;
+  const Kernel *kernel;
   dim3 grid, block;
   size_t sharedBytes;
 };

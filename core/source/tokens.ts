@@ -13,13 +13,16 @@ const BLOCK_COMMENT = String.raw`/\*[^]*?(?:\*/|$)`;
 const LINE_COMMENT = String.raw`//[^\\\n]*(?:\\(?:\r?\n)?[^\\\n]*)*`;
 const quoted = (quote: string) => String.raw`${quote}[^${quote}\\\n]*(?:\\(?:\r\n|[^])[^${quote}\\\n]*)*${quote}`;
 const RAW_STRING = String.raw`(?:u8|[uUL])?R"(?<delimiter>[^\s()\\]{0,16})\([^]*?\)\k<delimiter>"`;
+const LETTERS = String.raw`[\w$\u0080-\uffff]*`;
+/** gcc's preprocessor writes the Chinese in a name this way. */
+const ESCAPED_LETTER = String.raw`\\(?:u[\da-fA-F]{4}|U[\da-fA-F]{8})`;
 const TOKEN = new RegExp(
   [
     BLOCK_COMMENT,
     LINE_COMMENT,
     String.raw`(?<directive>#(?:[^\\\n/"]+|\\\r?\n|${BLOCK_COMMENT}|${LINE_COMMENT}|${quoted('"')}|[^\n])*)`,
     `(?<string>${RAW_STRING}|${quoted('"')}|${quoted("'")})`,
-    String.raw`(?<word>[A-Za-z_$\u0080-\uffff][\w$\u0080-\uffff]*)`,
+    String.raw`(?<word>(?:[A-Za-z_$\u0080-\uffff]|${ESCAPED_LETTER})${LETTERS}(?:${ESCAPED_LETTER}${LETTERS})*)`,
     String.raw`(?<number>\.?\d(?:[eEpP][+-]|'\w|[\w.])*)`,
     String.raw`(?<punctuation>::|->|[^\s\\])`,
   ].join('|'),

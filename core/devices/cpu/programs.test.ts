@@ -80,6 +80,13 @@ test('files that are not relocatable each have their own device variables', asyn
   expect(await buildAndRun({ target: folder })).toEqual({ stdout: '1 2 ', diagnostics: [] });
 });
 
+test('variables may have Chinese names', async () => {
+  const result = await runSource(`#include <cstdio>
+__global__ void reverse(int *数据) { int 序号 = threadIdx.x; __shared__ int 共享[4]; 共享[序号] = 序号; __syncthreads(); 数据[序号] = 共享[3 - 序号]; }
+int main() { int *设备; cudaMallocManaged(&设备, 16); reverse<<<1, 4>>>(设备); cudaDeviceSynchronize(); printf("%d", 设备[0]); }`);
+  expect(result).toEqual({ stdout: '3', diagnostics: [] });
+});
+
 test.runIf(process.platform === 'linux')('memory does not grow with the grid', async () => {
   const { stdout } = await runSource(`#include <sys/resource.h>
     __global__ void vote(int *count) { if (__syncthreads_or(blockIdx.x % 1000 == 0)) atomicAdd(count, 1); }

@@ -47,6 +47,8 @@ const EDITOR_COLORS = {
   'diffEditorOverview.removedForeground': '--error',
   'editorCursor.foreground': '--accent',
   'editorLineNumber.foreground': '--text-faint',
+  'editorLineNumber.dimmedForeground': '--text-faint',
+  'editorCodeLens.foreground': '--text-faint',
   'editorLineNumber.activeForeground': '--text',
   'editorIndentGuide.background1': '--border',
   'editorIndentGuide.activeBackground1': '--border-strong',

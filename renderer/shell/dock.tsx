@@ -1,9 +1,16 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
+import { t } from '../../protocol/i18n';
 import { IconButton } from '../ui/controls';
 import type { DockTab } from './feature';
 import { setDockVisible, updateDock, useLayout, type DockName } from './layout';
+
+const HANDLE_LABELS: Record<DockName, string> = {
+  sidebar: t`Resize the sidebar`,
+  panel: t`Resize the panel`,
+  sidePane: t`Resize the side pane`,
+};
 
 interface DockProps {
   name: DockName;
@@ -31,7 +38,7 @@ export function Dock({ name, edge, content, children }: DockProps) {
     <Panel key="rest" minSize={120} className="region">
       {children}
     </Panel>,
-    <Separator key="handle" className="splitter" />,
+    <Separator key="handle" className="splitter" aria-label={HANDLE_LABELS[name]} />,
     <Panel
       key="dock"
       id={name}
@@ -77,7 +84,7 @@ export function DockTabs({ name, tabs }: { name: 'sidebar' | 'panel'; tabs: Dock
       onSelectionChange={(id) => useLayout.setState({ [key]: id })}
     >
       <div className="dock-header" onWheel={({ deltaY }) => list.current?.scrollBy(deltaY, 0)}>
-        <TabList ref={list} aria-label={name === 'panel' ? 'Panel' : 'Sidebar'} className="dock-tabs">
+        <TabList ref={list} aria-label={name === 'panel' ? t`Panel` : t`Sidebar`} className="dock-tabs">
           {tabs.map((tab) => (
             <Tab key={tab.id} id={tab.id} className="dock-tab">
               {tab.title}
@@ -86,7 +93,9 @@ export function DockTabs({ name, tabs }: { name: 'sidebar' | 'panel'; tabs: Dock
           ))}
         </TabList>
         {selected?.actions && <selected.actions />}
-        {name === 'panel' && <IconButton icon="close" label="Hide Panel" onPress={() => setDockVisible(name, false)} />}
+        {name === 'panel' && (
+          <IconButton icon="close" label={t`Hide Panel`} onPress={() => setDockVisible(name, false)} />
+        )}
       </div>
       <div className="dock-pages">
         {tabs.map((tab) => (

@@ -42,7 +42,15 @@ export function ContextMenuHost() {
   return (
     <>
       <div ref={anchor} style={{ position: 'fixed', left: menu.left, top: menu.top }} />
-      <Popover className="popup" triggerRef={anchor} placement="bottom start" offset={2} isOpen onOpenChange={close}>
+      <Popover
+        className="popup"
+        aria-label={t`Actions`}
+        triggerRef={anchor}
+        placement="bottom start"
+        offset={2}
+        isOpen
+        onOpenChange={close}
+      >
         <Menu className="menu" aria-label={t`Actions`} autoFocus shouldFocusWrap>
           {menu.sections.map((section, index) => (
             <MenuSection key={index} className="menu-section">

@@ -39,9 +39,16 @@ function stepTab(step: number): void {
   });
 }
 
-const focusGroupCommands = Array.from({ length: MAX_GROUPS }, (_, index): Command => ({
+const FOCUS_TITLES = [
+  t`Focus Editor Group 1`,
+  t`Focus Editor Group 2`,
+  t`Focus Editor Group 3`,
+  t`Focus Editor Group 4`,
+];
+
+const focusGroupCommands = FOCUS_TITLES.slice(0, MAX_GROUPS).map((title, index): Command => ({
   id: `editor.focusGroup${index + 1}`,
-  title: t`Focus Editor Group ${index + 1}`,
+  title,
   shortcut: `Mod+${index + 1}`,
   enabled: () => index < useEditors.getState().groups.length,
   run: () =>

@@ -1,4 +1,4 @@
-import { Dialog, Heading, ListBox, ListBoxItem, Text } from 'react-aria-components';
+import { Dialog, Heading, ListBox, ListBoxItem } from 'react-aria-components';
 import { t } from '../../../protocol/i18n';
 import type { GalleryEntry, Thumbnail } from '../../../protocol/workspace';
 import { Button } from '../../ui/controls';
@@ -28,10 +28,8 @@ export function Gallery({ entries, close }: { entries: GalleryEntry[]; close: (t
         {entries.map(({ name, title, description, thumbnail }) => (
           <ListBoxItem key={name} id={name} textValue={title} className="gallery-card">
             <Preview thumbnail={thumbnail} />
-            <Text slot="label">{title}</Text>
-            <Text slot="description" className="muted">
-              {description}
-            </Text>
+            <strong>{title}</strong>
+            <span className="muted">{description}</span>
           </ListBoxItem>
         ))}
       </ListBox>

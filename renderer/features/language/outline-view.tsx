@@ -93,7 +93,7 @@ function SymbolList({ document, rows }: { document: TextDocument; rows: Row[] })
       rowProps={({ symbol, depth }, index) => ({
         role: 'treeitem',
         'aria-level': depth + 1,
-        'aria-label': symbol.name,
+
         style: { paddingLeft: 10 + depth * INDENT_PIXELS },
         onClick: () => open(index),
         children: (

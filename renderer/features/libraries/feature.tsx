@@ -1,5 +1,5 @@
 import { t } from '../../../protocol/i18n';
-import { LAUNCHER_LIBRARIES, LAUNCHER_TITLES, type Export, type LauncherLibrary } from '../../../protocol/library';
+import { LAUNCHER_LIBRARIES, type Export, type LauncherLibrary } from '../../../protocol/library';
 import { openFile } from '../../editor/editors';
 import { request } from '../../ipc';
 import type { Command, Feature } from '../../shell/feature';
@@ -33,7 +33,7 @@ const EXPORTS: Command[] = [
   { id: 'export.python', title: t`Export Python Module`, run: () => exportAndOpen({ format: 'python' }) },
   ...LAUNCHER_LIBRARIES.map((library) => ({
     id: `export.${library}`,
-    title: t`Export ${LAUNCHER_TITLES[library]} Launcher…`,
+    title: { cupy: t`Export CuPy Launcher…`, pycuda: t`Export PyCUDA Launcher…` }[library],
     run: () => exportLauncher(library),
   })),
   { id: 'export.matlab', title: t`Export MATLAB Build Script`, run: () => exportAndOpen({ format: 'matlab' }) },

@@ -1,12 +1,12 @@
 import { Button } from 'react-aria-components';
 import { ODD_COLORS } from '../../../protocol/frame-colors';
-import { pixelOf } from '../../../protocol/frame-display';
+
 import { ODD_KINDS, type Survey } from '../../../protocol/frame-statistics';
 import { t } from '../../../protocol/i18n';
 import { figure } from '../../../protocol/words';
 import { WithTooltip } from '../../ui/controls';
 import { formatPixel, formatPlace, formatShape, formatShort, formatThread } from './format';
-import { goTo, viewOf } from './navigation';
+import { goTo, pixelOfPlace, viewOf } from './navigation';
 import { itemAt } from './plot';
 import { rangeOf, type Scene } from './scene';
 import { usePointer, useViewer } from './store';
@@ -15,8 +15,7 @@ import { pixelAt, type Extent, type Point } from './viewport';
 
 function pixelUnder(scene: Scene, canvas: Extent, point: Point): number | undefined {
   if (scene.isPlot) return itemAt(scene, canvas, point);
-  const { x, y } = pixelAt(viewOf(scene, canvas), point);
-  return x >= 0 && y >= 0 && x < scene.plane.width && y < scene.plane.height ? pixelOf(scene.plane, x, y) : undefined;
+  return pixelOfPlace(scene, pixelAt(viewOf(scene, canvas), point));
 }
 
 function describePixel({ samples, reference, mode, isPlot }: Scene, pixel: number): string {
@@ -35,14 +34,14 @@ function describeWhole(scene: Scene): string {
 }
 
 export function Footer({ scene, survey }: { scene: Scene; survey?: Survey }) {
-  const { point } = usePointer();
+  const { point, probe } = usePointer();
   const canvas = useViewer((state) => state.canvas);
-  const pixel = point && pixelUnder(scene, canvas, point);
+  const pixel = point ? pixelUnder(scene, canvas, point) : probe && pixelOfPlace(scene, probe);
   const { block } = scene.shot.options;
   const odd = ODD_KINDS.flatMap((kind) => (survey?.odd[kind].count ? [{ kind, ...survey.odd[kind] }] : []));
   return (
     <footer className="viewer-footer">
-      <output className="truncate" aria-label={t`Pixel`} aria-live="off">
+      <output className="truncate" aria-label={t`Pixel`} aria-live={probe ? 'polite' : 'off'}>
         {pixel === undefined ? describeWhole(scene) : describePixel(scene, pixel)}
       </output>
       {!scene.isPlot && (

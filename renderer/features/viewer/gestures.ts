@@ -8,7 +8,7 @@ import {
   type PointerEvent,
 } from 'react';
 import { ESCAPE_KEY } from '../../../protocol/frame';
-import { actualSize, fit, pan, zoom, zoomIn, zoomOut } from './navigation';
+import { actualSize, fit, moveProbe, pan, zoom, zoomIn, zoomOut } from './navigation';
 import { step } from './playback';
 import { changeDisplay, sceneOf } from './scene';
 import type { PicturePointer } from './show-options';
@@ -31,14 +31,21 @@ const VIEW_KEYS: Record<string, () => void> = {
   '.': () => step(1),
   PageUp: () => stepSlice(-1),
   PageDown: () => stepSlice(1),
-  ArrowLeft: () => pan(KEY_PAN_PIXELS, 0),
-  ArrowRight: () => pan(-KEY_PAN_PIXELS, 0),
-  ArrowUp: () => pan(0, KEY_PAN_PIXELS),
-  ArrowDown: () => pan(0, -KEY_PAN_PIXELS),
 };
 
-function onKeyDown({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): void {
+const ARROWS: Record<string, Point> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
+
+function onKeyDown({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): void {
   if (ctrlKey || metaKey || altKey) return;
+  const arrow = ARROWS[key];
+  if (arrow && shiftKey) return moveProbe(arrow.x, arrow.y);
+  if (key !== 'Shift') usePointer.setState({ probe: undefined });
+  if (arrow) pan(-arrow.x * KEY_PAN_PIXELS, -arrow.y * KEY_PAN_PIXELS);
   VIEW_KEYS[key]?.();
   const code = CONTROL_KEYS[key] ?? (key.length === 1 ? key.charCodeAt(0) : Infinity);
   if (code < 256) sceneOf()?.shot.options.onKey?.(code);
@@ -62,7 +69,7 @@ export function useGestures(pans: boolean, onPointer: (pointer: PicturePointer) 
     if (ref.current) observer.observe(ref.current, { box: 'device-pixel-content-box' });
     return () => {
       observer.disconnect();
-      usePointer.setState({ point: undefined });
+      usePointer.setState({ point: undefined, probe: undefined });
     };
   }, []);
 
@@ -70,6 +77,7 @@ export function useGestures(pans: boolean, onPointer: (pointer: PicturePointer) 
     onPointer({ type, button: event.button, isPressed: event.buttons !== 0, ...pointOf(event) });
   const handlers: HTMLAttributes<HTMLDivElement> = {
     onKeyDown,
+    onBlur: () => usePointer.setState({ probe: undefined }),
     onWheel: (event) => zoom((scale) => scale * 2 ** (-event.deltaY / 240), pointOf(event)),
     onDoubleClick(event) {
       const { view, span } = sceneOf()?.stream ?? {};

@@ -1,10 +1,10 @@
 /** Moving about in a picture or a plot. */
-import { planeOf } from '../../../protocol/frame-display';
+import { pixelOf, planeOf } from '../../../protocol/frame-display';
 import { positionOf } from '../../../protocol/frame-samples';
 import { sceneOf, type Scene } from './scene';
-import { changeStream, useViewer } from './store';
+import { changeStream, usePointer, useViewer } from './store';
 import type { Span } from './streams';
-import { settle, zoomTo, type Extent, type Point, type View } from './viewport';
+import { pixelAt, settle, zoomTo, type Extent, type Point, type View } from './viewport';
 
 /** In CSS pixels, wide enough for a value to be printed in. */
 const CLOSE_SCALE = 64;
@@ -72,4 +72,28 @@ export function goTo(pixel: number): void {
     y: canvas.height / 2 - middle(row, plane.height, plane.rowStep),
   };
   changeStream({ marked: pixel, display, view });
+}
+
+/** Moves the keyboard's pointer by columns and rows, starting from the middle of the view. */
+export function moveProbe(across: number, down: number): void {
+  const scene = sceneOf();
+  if (!scene) return;
+  const { canvas } = useViewer.getState();
+  const { first, count } = spanOf(scene);
+  const middle = scene.isPlot
+    ? { x: Math.floor(first + count / 2), y: 0 }
+    : pixelAt(viewOf(scene, canvas), { x: canvas.width / 2, y: canvas.height / 2 });
+  const from = usePointer.getState().probe ?? { x: middle.x - across, y: middle.y - down };
+  const probe = { x: from.x + across, y: from.y + down };
+  const pixel = pixelOfPlace(scene, probe);
+  if (pixel === undefined) return;
+  usePointer.setState({ probe, point: undefined });
+  goTo(pixel);
+}
+
+/** The buffer's pixel in a column and row of the picture, or the item of a plot. */
+export function pixelOfPlace({ isPlot, plane, samples }: Scene, { x, y }: Point): number | undefined {
+  const { width, height } = isPlot ? { width: samples.pixelCount, height: 1 } : plane;
+  if (x < 0 || y < 0 || x >= width || y >= height) return undefined;
+  return isPlot ? x : pixelOf(plane, x, y);
 }

@@ -44,7 +44,8 @@ export const useViewer = create<ViewerState>(() => ({
 }));
 
 /** On the canvas. It is apart from the rest so that moving the mouse repaints nothing. */
-export const usePointer = create<{ point?: Point }>(() => ({}));
+/** `point` is the mouse on the canvas. `probe` stands in for it from the keyboard, as a column and row of the picture. */
+export const usePointer = create<{ point?: Point; probe?: Point }>(() => ({}));
 
 export const findStream = (key?: string, { streams }: ViewerState = useViewer.getState()): Stream | undefined =>
   streams.find((stream) => stream.key === key);

@@ -16,8 +16,29 @@ const LONG_NAMES: Record<string, string> = {
 };
 const TAKES_PATH = /^(-I|-L|-isystem|-iquote|-include|--pre-include|--system-include)$/;
 
+/** Takes `-I dir` and its like out of `-Xcompiler`, since nvcc knows them too. `folder` may hold spaces and commas. */
+function withPathsUnwrapped(flags: string[], folder: string): string[] {
+  const unwrapped: string[] = [];
+  for (let at = 0; at < flags.length; at++) {
+    const [whole, joined] = /^(?:-Xcompiler|--compiler-options)(?:=(.*))?$/.exec(flags[at] ?? '') ?? [];
+    const list = whole ? (joined ?? flags[at + 1] ?? '').replaceAll(folder, '\0') : '';
+    const words = list.match(/[^\s,"]+/g)?.map((word) => word.replaceAll('\0', () => folder)) ?? [];
+    const [paths, others]: [string[], string[]] = [[], []];
+    for (let index = 0; index < words.length; index++) {
+      const [, name, value] = /^(-I|-isystem)(.*)/.exec(words[index] ?? '') ?? [];
+      if (name) paths.push(name, value || (words[++index] ?? ''));
+      else others.push(words[index] ?? '');
+    }
+    if (paths.length === 0) unwrapped.push(flags[at] ?? '');
+    else unwrapped.push(...paths, ...(others.length > 0 ? [`-Xcompiler=${others.join(',')}`] : []));
+    if (paths.length > 0 && joined === undefined) at++;
+  }
+  return unwrapped;
+}
+
 /** Joins `-I dir` into one argument, and makes paths absolute, since tools do not run in the project's folder. */
-export function anchorFlags(flags: string[], folder: string, isForNvcc: boolean): string[] {
+export function anchorFlags(given: string[], folder: string, isForNvcc: boolean): string[] {
+  const flags = isForNvcc ? withPathsUnwrapped(given, folder) : given;
   const anchored: string[] = [];
   for (let at = 0; at < flags.length; at++) {
     const flag = flags[at] ?? '';

@@ -1,7 +1,6 @@
 /** From compiled code to routines with the user's names and lines. */
 import { createHash } from 'node:crypto';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { AssemblyChoice, SourceLine } from '../../protocol/assembly';
 import { t } from '../../protocol/i18n';
@@ -9,6 +8,7 @@ import { unescapePath } from '../source/preprocessed';
 import { demangle, MANGLED_NAME } from '../kernels/demangle';
 import { isInside } from '../paths';
 import { runTool } from '../process/run-tool';
+import { makeScratchFolder } from '../scratch';
 import { findProgram, searchPath } from '../toolchain/environment';
 import type { Toolchain } from '../toolchain/toolchain';
 import { UserError } from '../user-error';
@@ -39,7 +39,7 @@ async function runNvdisasm(cubin: Buffer, { toolkit, environment }: Toolchain, s
   const program = findProgram(['nvdisasm'], folders);
   const fix = t`Install nvdisasm ${toolkit?.version} from the CUDA toolkit's installer, or conda-forge's cuda-nvdisasm, beside nvcc or on PATH. PTX works without it.`;
   if (!program) throw new UserError('no-nvdisasm', t`SASS comes from nvdisasm, which was not found.`, { fix });
-  const folder = await mkdtemp(path.join(tmpdir(), 'warpbench-'));
+  const folder = await makeScratchFolder();
   try {
     await writeFile(path.join(folder, 'code.cubin'), cubin);
     const args = ['--print-code', '--print-line-info-inline', 'code.cubin'];

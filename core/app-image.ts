@@ -11,9 +11,9 @@ export function runningAppImage(file: string, { APPIMAGE, APPDIR } = process.env
  * An AppImage is mounted under a new name at every start. Builds name the headers and tools in it, and would all be
  * out of date each time, so they get a copy that stays where it is.
  */
-export function lastingCopy(root: string, cacheFolder: string): string {
+export function lastingCopy(root: string, copiesFolder: string): string {
   const { size, mtimeMs } = fs.statSync(path.join(root, 'dist', 'cli.cjs'));
-  const copy = path.join(cacheFolder, hashOf([size, mtimeMs]));
+  const copy = path.join(copiesFolder, hashOf([size, mtimeMs]));
   if (fs.existsSync(copy)) return copy;
   const staging = `${copy}-${process.pid}`;
   try {
@@ -22,7 +22,7 @@ export function lastingCopy(root: string, cacheFolder: string): string {
     }
     fs.renameSync(staging, copy);
   } catch {
-    // Another start was quicker, or the cache cannot be written and builds will say so.
+    // Another start was quicker, or the folder cannot be written, which only costs time.
     if (fs.existsSync(staging)) fs.rmSync(staging, { recursive: true });
   }
   return fs.existsSync(copy) ? copy : root;

@@ -11,7 +11,7 @@ export function outsideArchive(file: string): string {
 
 /** `core/` and the bundles in `dist/` are both one level below the root. */
 const shippedRoot = path.dirname(outsideArchive(import.meta.dirname));
-const installedRoot = runningAppImage(shippedRoot) ? lastingCopy(shippedRoot, cachePath('app-image')) : shippedRoot;
+const installedRoot = runningAppImage(shippedRoot) ? lastingCopy(shippedRoot, toolsPath('app-image')) : shippedRoot;
 
 /** A file shipped with Warpbench. */
 export function installedPath(...parts: string[]): string {

@@ -11,13 +11,14 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { version } from '../package.json';
 import { hasDisplay, repositoryRoot, runScript, runWithDisplay } from './run-script';
 import { tryInstalled } from './try-installed';
 
 const STRAY_FILE = /\.(map|pdb|pyc|test\.[jt]s)$/;
 
 const output = (program: string, ...args: string[]) => execFileSync(program, args, { encoding: 'utf8' });
-const npm = (words: string, cwd: string) => execSync(`npm ${words} --loglevel=error`, { cwd, encoding: 'utf8' }).trim();
+const npm = (words: string, cwd: string) => execSync(`npm ${words} --loglevel=error`, { cwd });
 const filesIn = (folder: string) => fs.readdirSync(folder, { recursive: true, encoding: 'utf8' });
 
 function checkContents(files: string[]): void {
@@ -30,15 +31,17 @@ function checkContents(files: string[]): void {
   for (const name of ['LICENSE', 'THIRD-PARTY-NOTICES']) assert.ok(names.includes(name), `${name} is missing`);
 }
 
-function installWithNpm(source: string, folder: string): string {
+/** npm cannot build a package from git while it installs globally, so that goes into a project. */
+function installWithNpm(source: string, folder: string, scope: 'global' | 'project'): string {
   const prefix = path.join(folder, 'installed here');
   fs.mkdirSync(prefix);
-  const manifest = { dependencies: { warpbench: source }, allowScripts: { 'node-pty': true } };
-  fs.writeFileSync(path.join(prefix, 'package.json'), JSON.stringify(manifest));
-  npm('install', prefix);
-  checkContents(filesIn(path.join(prefix, 'node_modules', 'warpbench')));
+  if (scope === 'global') npm(`install --global --prefix "${prefix}" "${source}"`, folder);
+  else npm(`init --yes && npm install "${source}"`, prefix);
+  const command = path.join(prefix, scope === 'global' ? 'bin' : 'node_modules/.bin', 'warpbench');
+  const files = filesIn(path.join(fs.realpathSync(command), '..', '..'));
+  checkContents(files.filter((file) => !file.startsWith('node_modules')));
   output('chmod', '-R', 'a+rX,a-w', prefix);
-  return path.join(prefix, 'node_modules', '.bin', 'warpbench');
+  return command;
 }
 
 function checkDeb(): string {
@@ -62,10 +65,11 @@ function checkDeb(): string {
 }
 
 function commandOf(way: string, folder: string): string {
-  if (way === 'git') return installWithNpm(`git+${pathToFileURL(repositoryRoot).href}`, folder);
+  if (way === 'git') return installWithNpm(`git+${pathToFileURL(repositoryRoot).href}`, folder, 'project');
   if (way === 'deb') return checkDeb();
   if (way !== 'tarball') return path.resolve(way);
-  return installWithNpm(path.join(folder, npm(`pack "${repositoryRoot}"`, folder)), folder);
+  npm(`pack "${repositoryRoot}"`, folder);
+  return installWithNpm(path.join(folder, `warpbench-${version}.tgz`), folder, 'global');
 }
 
 await runScript(async () => {

@@ -4,8 +4,8 @@ import { execSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from '@playwright/test';
-import { decode } from 'fast-png';
 import { formatCommand } from '../core/process/quoting';
+import { readPng } from '../testing/png';
 
 const COMMAND_TIMEOUT_MS = 10 * 60_000;
 const eventually = expect.configure({ timeout: 60_000 });
@@ -34,8 +34,14 @@ export async function tryInstalled(command: string, folder: string): Promise<voi
   warpbench(['new', 'julia', 'first'], noDisplay);
   warpbench(['new', 'heat', 'second'], noDisplay);
   warpbench(['run', 'first', '--device', 'cpu', '--frames', 'frames'], noDisplay);
-  const { data } = decode(fs.readFileSync(path.join(folder, 'frames', 'frame-00000.png')));
-  assert.ok(new Set(data).size > 2, 'The picture is blank.');
+  const picture = readPng(path.join(folder, 'frames', 'frame-00000.png'));
+  const middleRow = Array.from({ length: picture.width }, (_, x) =>
+    picture
+      .at(x, picture.height / 2)
+      .slice(0, 3)
+      .join(),
+  );
+  assert.deepEqual([...new Set(middleRow)], ['0,0,0', '255,0,0'], 'The Julia set is red on black.');
 
   // Elsewhere Chromium's lock is a link that names the app's process, by which it is closed again.
   if (process.platform === 'win32') return;

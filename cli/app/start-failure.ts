@@ -10,7 +10,7 @@ function sandboxFix(program: string): string {
     : 'Install the deb instead, or give the AppImage the AppArmor profile in docs/install.md.';
 }
 
-/** Why the app ended as it started, from what it wrote to its standard error. */
+/** Why the app ended, from what it wrote to its standard error. */
 export function startFailure(log: string, program: string): UserError {
   if (/SUID sandbox helper|No usable sandbox/.test(log)) {
     return new UserError('no-sandbox', "This system does not let the window set up Chromium's sandbox.", {
@@ -23,5 +23,5 @@ export function startFailure(log: string, program: string): UserError {
       fix: 'On Debian and Ubuntu: sudo apt install libgtk-3-0 libnss3 libgbm1 libasound2',
     });
   }
-  return new UserError('no-app', `The window did not start.\n${log.trim().split('\n').slice(-10).join('\n')}`);
+  return new UserError('no-app', `The app ended with an error.\n${log.trim().split('\n').slice(-10).join('\n')}`);
 }

@@ -5,13 +5,14 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, constants, fstatSync, openSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { Socket } from 'node:net';
-import { devNull, tmpdir } from 'node:os';
+import { devNull } from 'node:os';
 import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { promisify } from 'node:util';
+import { makeScratchFolder } from '../core/scratch';
 import { findProgram, searchPath } from '../core/toolchain/environment';
 
 type Destination = typeof process.stdout | typeof process.stderr;
@@ -33,7 +34,7 @@ const findTool = (name: string) => findProgram([name], searchPath(process.env));
 async function openPipe(): Promise<Relay | undefined> {
   const mkfifo = process.platform === 'win32' ? undefined : findTool('mkfifo');
   if (!mkfifo) return undefined;
-  const folder = await mkdtemp(path.join(tmpdir(), 'warpbench-output-'));
+  const folder = await makeScratchFolder();
   try {
     const file = path.join(folder, 'pipe');
     await promisify(execFile)(mkfifo, [file]);

@@ -1,10 +1,10 @@
-import { mkdir, mkdtemp, rm } from 'node:fs/promises';
-import path from 'node:path';
+import { mkdir, rm } from 'node:fs/promises';
 import type { QueueListener } from '../../protocol/remote';
 import type { PreparedBuild } from '../build/prepare';
 import { remoteBuilderFor } from '../build/remote-builder';
 import { gpuName } from '../devices/choose-device';
 import { hashOf } from '../fingerprint';
+import { makeScratchFolder } from '../scratch';
 import type { Gpu } from '../toolchain/gpus';
 import { Compiler } from './compiler';
 import { buildHost } from './host-build';
@@ -65,7 +65,7 @@ async function openHosts(build: PreparedBuild, signal: AbortSignal, onQueue?: Qu
 export async function openRig(build: PreparedBuild, signal: AbortSignal, options: RigOptions = {}): Promise<Rig> {
   const { keepsAll = false, onQueue } = options;
   await mkdir(build.workDir, { recursive: true });
-  const root = await mkdtemp(path.join(build.workDir, 'session-'));
+  const root = await makeScratchFolder(build.workDir);
   const removeRoot = () => rm(root, { recursive: true, force: true });
   try {
     const { host, openPlace, clean } = await openHosts(

@@ -1,10 +1,9 @@
-import { mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter, ResponseError } from 'vscode-jsonrpc/node';
 import type { Trial } from '../../protocol/lab';
 import type { QueueListener } from '../../protocol/remote';
+import { makeScratchFolder } from '../scratch';
 import { diagnosticsOf } from './failure';
 import { Lab } from './lab';
 import { CANCEL_TUNE, FRAME, INTERRUPT, MEASURE, PROPOSE, QUEUE, TUNE, TUNE_PROGRESS } from './methods';
@@ -19,7 +18,8 @@ function explained(error: unknown): never {
 
 /** Answers the parent process until it goes or the signal is aborted, and then ends all that it started. */
 export async function serveLab(stop: AbortSignal): Promise<void> {
-  const folder = mkdtempSync(path.join(tmpdir(), 'warpbench-lab-'));
+  // Requests that come before the connection listens would be lost to an await here.
+  const made = makeScratchFolder();
   const connection = createMessageConnection(new IPCMessageReader(process), new IPCMessageWriter(process));
   let isOpen = true;
   const onQueue: QueueListener = (state) => void (isOpen && connection.sendNotification(QUEUE, state));
@@ -29,7 +29,7 @@ export async function serveLab(stop: AbortSignal): Promise<void> {
 
   connection.onRequest(PROPOSE, (request) => propose(request, lab).catch(explained));
   connection.onRequest(FRAME, async ({ inputs, request, lane }) => {
-    const stem = path.join(folder, String(lane));
+    const stem = path.join(await made, String(lane));
     return { result: await lab.frame(inputs, request, stem), stem };
   });
   connection.onRequest(MEASURE, () => lab.measure().catch(explained));
@@ -57,6 +57,6 @@ export async function serveLab(stop: AbortSignal): Promise<void> {
   connection.dispose();
   tuning.abort();
   await Promise.all([lab.close(), tuned]);
-  await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  await rm(await made, { recursive: true, force: true, maxRetries: 3 });
   if (process.connected) process.disconnect();
 }

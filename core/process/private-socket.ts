@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
+import { makeScratchFolder } from '../scratch';
 
 export interface PrivateSocket {
   address: string;
@@ -13,14 +14,14 @@ export interface PrivateSocket {
 }
 
 /** A socket's path is limited to about 100 bytes. */
-const MAX_FOLDER_BYTES = 70;
+const MAX_FOLDER_BYTES = 60;
 /** A child that outlives its program may keep a connection open for ever. */
 const CLOSE_TIMEOUT_MS = 2000;
 
 /** A Unix socket in a folder that only this user can enter, or a named pipe with a name that nobody can guess. */
 export async function listenPrivately(serve: (socket: Socket) => Promise<void>): Promise<PrivateSocket> {
   const root = Buffer.byteLength(tmpdir()) > MAX_FOLDER_BYTES ? '/tmp' : tmpdir();
-  const folder = process.platform === 'win32' ? undefined : await mkdtemp(path.join(root, 'warpbench-'));
+  const folder = process.platform === 'win32' ? undefined : await makeScratchFolder(root);
   const address = folder ? path.join(folder, 'socket') : `\\\\.\\pipe\\warpbench-${randomUUID()}`;
   const open = new Map<Socket, Promise<unknown>>();
   const server = createServer((socket) => {

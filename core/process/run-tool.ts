@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Command } from '../../protocol/build';
+import { tieChild } from './orphans';
 import { signalTree } from './process-tree';
 import { consoleCodePage, decodeConsoleOutput } from './windows';
 
@@ -41,6 +42,7 @@ export function runTool({ program, args }: Command, options: ToolOptions): Promi
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
+    tieChild(child);
     const chunks: Buffer[] = [];
     let bytes = 0;
     const collect = (chunk: Buffer) => {

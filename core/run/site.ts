@@ -1,9 +1,9 @@
 /** Where a built program runs. Tools that watch a run use only this, so they work on any device. */
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Device, Watcher, RunCommand } from '../../protocol/build';
 import type { QueueListener } from '../../protocol/remote';
+import { makeScratchFolder } from '../scratch';
 import { findProgram, outsideProject, searchPath } from '../toolchain/environment';
 import { findToolchain } from '../toolchain/toolchain';
 import { checkWorkingDirectory } from './exit';
@@ -46,7 +46,7 @@ export interface Inspector<Report> {
 export async function openSite({ run, device }: Runnable, onQueue?: QueueListener): Promise<Site> {
   if (run.remote) return (await import('../devices/remote/site')).openRemoteSite({ run, device }, run.remote, onQueue);
   checkWorkingDirectory(run);
-  const folder = await mkdtemp(path.join(tmpdir(), 'warpbench-run-'));
+  const folder = await makeScratchFolder();
   return {
     device,
     folder,

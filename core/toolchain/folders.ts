@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
+import { makeScratchFolder } from '../scratch';
 import { newestFirst } from './versions';
 
 export function resolveLinks(file: string): string {
@@ -22,7 +22,7 @@ export function entriesOf(folder: string, pattern = /./): string[] {
 }
 
 export async function inScratchFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = await mkdtemp(path.join(tmpdir(), 'warpbench-'));
+  const folder = await makeScratchFolder();
   try {
     return await work(folder);
   } finally {

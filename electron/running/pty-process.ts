@@ -89,6 +89,10 @@ export class PtyProcess {
     });
   }
 
+  get pid(): number {
+    return this.pty.pid;
+  }
+
   write(text: string): void {
     if (this.isRunning) this.pty.write(text);
   }

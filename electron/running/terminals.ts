@@ -1,3 +1,4 @@
+import { tieProcess } from '../../core/process/orphans';
 import type { TerminalName } from '../../protocol/terminal';
 import type { Workspace } from '../workspace';
 import { PtyProcess, type PtyCommand, type Size } from './pty-process';
@@ -25,6 +26,8 @@ export class Terminals {
       onOutput?.(text);
       if (this.processes.get(name) === process) this.print(name, text);
     });
+    // If the app is killed its terminals hang up, which a build and a shell heed and a program may not.
+    if (name === 'program') void process.ended.then(tieProcess(process.pid));
     this.processes.set(name, process);
     return process;
   }

@@ -2,6 +2,8 @@ import { PNG } from 'pngjs';
 import type { DataArray } from '../../protocol/frame-array';
 import { checkedBytes, cutShort, decodeWith, keepChannels, requireBytes } from './codec';
 
+const MAX_DEFLATE_RATIO = 1032;
+
 /** The library blackens the one colour that a file may name as transparent. */
 function restoreColorKey({
   data,
@@ -26,6 +28,8 @@ export function decodePng(bytes: Buffer): DataArray {
   checkedBytes(isWide ? 'u16' : 'u8', [bytes.readUInt32BE(20), bytes.readUInt32BE(16), 4]);
   const end = bytes.lastIndexOf('IEND') + 8;
   if (end < 8 || end > bytes.length) throw cutShort();
+  const leastBits = bytes.readUInt32BE(16) * bytes.readUInt32BE(20) * bytes.readUInt8(24);
+  if (leastBits / 8 > bytes.length * MAX_DEFLATE_RATIO) throw cutShort();
   const png = decodeWith('PNG', () => PNG.sync.read(bytes.subarray(0, end), { skipRescale: isWide }));
   restoreColorKey(png);
   return keepChannels(png.data, png.width, png.height, png.alpha ? [0, 1, 2, 3] : png.color ? [0, 1, 2] : [0]);

@@ -1,5 +1,8 @@
 /** The host's framing, which `native-kernels/lab-host/src/messages.h` describes. */
 
+import { t } from '../../protocol/i18n';
+import { UserError } from '../user-error';
+
 export type Field = string | number | Uint8Array;
 
 function length(count: number): Buffer {
@@ -13,15 +16,25 @@ export function encodeMessage(fields: Field[]): Uint8Array[] {
   return [length(parts.length), ...parts.flatMap((part) => [length(part.length), part])];
 }
 
+/** No reply comes near these. A kernel on the CPU device shares the host's memory, and can garble one. */
+const MAX_FIELDS = 2 ** 20;
+const MAX_FIELD_BYTES = 2 ** 31;
+
+function checkedLength(word: Buffer, most: number): number {
+  const count = Number(word.readBigUInt64LE());
+  if (count > most) throw new UserError('bad-message', t`The Lab's host sent a damaged message.`);
+  return count;
+}
+
 /** Yields each buffer that the stream must fill next. */
 function* wantedBuffers(onMessage: (fields: Buffer[]) => void): Generator<Buffer, never> {
   const word = Buffer.alloc(8);
   for (;;) {
     yield word;
     const fields: Buffer[] = [];
-    for (let left = word.readBigUInt64LE(); left > 0; left--) {
+    for (let left = checkedLength(word, MAX_FIELDS); left > 0; left--) {
       yield word;
-      const field = Buffer.allocUnsafeSlow(Number(word.readBigUInt64LE()));
+      const field = Buffer.allocUnsafeSlow(checkedLength(word, MAX_FIELD_BYTES));
       if (field.length > 0) yield field;
       fields.push(field);
     }

@@ -1,9 +1,10 @@
-/** Keeps the cache under its limit, by deleting the entries and work folders that were used longest ago. */
+/** Keeps the cache under its limit, by deleting the entries, work folders and shared runtimes that were used longest ago. */
 import { randomUUID } from 'node:crypto';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { lstat, readdir, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { ignoringFailure } from '../ignoring-failure';
+import { cachePath } from '../paths';
 import { entriesFolder, growthFile, isEntryName, noteGrowth } from './content-cache';
 import { ifUnlocked } from './folder-lock';
 import { isWorkFolder, workFolderLock, workFoldersRoot } from './work-folder';
@@ -29,8 +30,10 @@ function limitBytes(): number {
 const sum = (numbers: number[]) => numbers.reduce((total, one) => total + one, 0);
 
 const DISCARDED = /^discarded-[\da-f-]{36}$/;
+const SHARED = /^(cpu|lab-[a-z]+|tracer|guard|device-query)-[\da-f]{12}$/;
 const isOwnEntry = (file: string) => isEntryName(path.basename(file));
 const isOwnFolder = (folder: string) => DISCARDED.test(path.basename(folder)) || isWorkFolder(folder);
+const isOwnShared = (folder: string) => [DISCARDED, SHARED].some((name) => name.test(path.basename(folder)));
 
 /** Links are not followed: they lead to the user's own files. */
 async function measureItems(folder: string, isWanted: (file: string) => boolean = () => true): Promise<Item[]> {
@@ -48,11 +51,12 @@ async function measureItems(folder: string, isWanted: (file: string) => boolean 
 }
 
 async function measureCache(): Promise<Item[]> {
-  const [entries, folders] = await Promise.all([
+  const [entries, ...folders] = await Promise.all([
     measureItems(entriesFolder(), isOwnEntry),
     measureItems(workFoldersRoot(), isOwnFolder),
+    measureItems(cachePath('shared'), isOwnShared),
   ]);
-  return [...entries.filter(({ isFolder }) => !isFolder), ...folders.filter(({ isFolder }) => isFolder)];
+  return [...entries.filter(({ isFolder }) => !isFolder), ...folders.flat().filter(({ isFolder }) => isFolder)];
 }
 
 async function remove({ file, isFolder }: Item, startedMs: number): Promise<boolean> {

@@ -85,6 +85,26 @@ test('over its limit, the cache loses what was used longest ago, but nothing in 
   expect(left).toEqual([['library', 'locked', 'release-2024010112'], [used, 'diary.txt'].sort(), ['file']]);
 });
 
+test('shared runtimes count towards the limit, and a build that reuses one keeps it', async () => {
+  const project = new TestProject({ 'main.cu': 'int main() {}' });
+  await project.build({ device: 'cpu' });
+  const { steps } = await prepareBuild({ target: project.folder, device: 'cpu' });
+  const runtime = path.dirname(steps.find(({ shared }) => shared)?.output ?? '');
+  const hourAgo = new Date(Date.now() - 3_600_000);
+  fs.utimesSync(runtime, hourAgo, hourAgo);
+  await project.build({ device: 'cpu' });
+  expect(fs.statSync(runtime).mtimeMs).toBeGreaterThan(hourAgo.getTime() + 1000);
+
+  const cache = new TestProject({}, 'cache');
+  stubVariable('WARPBENCH_CACHE', cache.folder);
+  stubVariable('WARPBENCH_CACHE_LIMIT_MB', '0.15');
+  const names = [path.basename(runtime), 'lab-gpu-0123456789ab', 'mine', 'tracer-0123456789ab'];
+  for (const name of names) cache.write({ [`shared/${name}/a`]: Buffer.alloc(100_000) });
+  for (const name of names.slice(0, 3)) fs.utimesSync(cache.path(`shared/${name}`), hourAgo, hourAgo);
+  await limitCache([cache.path(`shared/${names[3]}/a`)]);
+  expect(fs.readdirSync(cache.path('shared'))).toEqual(names.slice(2));
+});
+
 test('forgetting the toolchain deletes only what was remembered', async () => {
   const cache = new TestProject({ 'toolchain/gcc.cmake': '' }, 'cache');
   stubVariable('WARPBENCH_CACHE', cache.folder);
@@ -142,6 +162,24 @@ int main() {
   },
   60_000,
 );
+
+test.for([
+  ['cpu', { cuda: { extraFlags: ['-Xcompiler=-I$(ProjectDir)/near,-Ifar'] } }],
+  ['gpu', { cuda: { extraFlags: ['-Xcompiler=-I$(ProjectDir)/near,-Ifar'] } }],
+  ['gpu', { cuda: { extraFlags: ['--compiler-options', '-Wall -iquote $(ProjectDir)/near -I far'] } }],
+  ['gpu', { host: { extraFlags: ['-Wp,-iquote,$(ProjectDir)/near', '-Ifar'] } }],
+] as const)('so is one in a folder that is handed on to another tool: %s %j', async ([device, sheet], { skip }) => {
+  skip(process.platform === 'win32' || (device === 'gpu' && !hasNvcc));
+  const files = {
+    'main.cu': '#include "v.h"\nint main() { return V; }',
+    'far/v.h': '#define V 1\n',
+    'near/other.h': '',
+  };
+  const project = new TestProject({ ...files, 'warpbench.json': sheet }, 'plain');
+  expect(await statusOf(project, device)).toBe(1);
+  project.write({ 'near/v.h': '#define V 2\n' });
+  expect(await statusOf(project, device)).toBe(2);
+});
 
 // For the GPU, since a new variable would have the CPU device's runtime compiled again.
 test

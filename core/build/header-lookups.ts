@@ -5,13 +5,18 @@ import type { Environment } from '../process/run-tool';
 import type { Source } from '../source/source-index';
 import { foldersIn } from '../toolchain/environment';
 
-const FOLDER_OPTION = /^(?:-isystem|-iquote|-idirafter|--system-include)=?(.*)$/;
+const FOLDER_OPTION = /^(?:[-/]I|[-/]external:I|-isystem|-iquote|-idirafter|--system-include)=?(.*)$/;
+const FORWARDING = /^(?:-Xcompiler=|--compiler-options=|-Wp,|-Xpreprocessor$)/;
 const FOLDER_VARIABLES = ['CPATH', 'CPLUS_INCLUDE_PATH', 'C_INCLUDE_PATH'];
 const HEADER_AS_VALUE = /=["<](.+)[">]$/;
 
 /** Those that the compiler searches and the include graph does not. */
 function furtherFolders(settings: Settings, environment: Environment): string[] {
-  const flags = [...settings['host.extraFlags'], ...settings['cuda.extraFlags']];
+  const written = [...settings['host.extraFlags'], ...settings['host.msvcFlags'], ...settings['cuda.extraFlags']];
+  const flags = written.flatMap((flag, index) => {
+    const isForwarded = FORWARDING.test(flag) || /^(-Xcompiler|--compiler-options)$/.test(written[index - 1] ?? '');
+    return isForwarded ? (flag.replace(FORWARDING, '').match(/[^\s,"]+/g) ?? []) : flag;
+  });
   const given = flags.flatMap((flag, index) => {
     const joined = FOLDER_OPTION.exec(flag)?.[1];
     return joined === undefined ? [] : joined || (flags[index + 1] ?? []);

@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { app, dialog } from 'electron';
 import { configPath } from '../core/paths';
 import { writeAtomically } from '../core/text/text-file';
+import { t } from '../protocol/i18n';
 
 const LINK = '/usr/local/bin/warpbench';
 const MAKE_LINK = `on run argv
@@ -18,9 +19,9 @@ export async function offerCommand(): Promise<void> {
   if (existsSync(LINK) || existsSync(offered)) return;
   await writeAtomically(offered, new Uint8Array());
   const { response } = await dialog.showMessageBox({
-    message: 'Add the warpbench command to your terminal?',
-    detail: `This makes the link ${LINK}, for which macOS asks for your password.`,
-    buttons: ['Add', 'Skip'],
+    message: t`Add the warpbench command to your terminal?`,
+    detail: t`This makes the link ${LINK}, for which macOS asks for your password.`,
+    buttons: [t`Add`, t`Skip`],
     cancelId: 1,
   });
   if (response !== 0) return;

@@ -1,4 +1,5 @@
 // First, because other modules translate their constants as they load.
+import { t } from '../protocol/i18n';
 import './follow-system-language';
 import { readFileSync, write } from 'node:fs';
 import path from 'node:path';
@@ -47,7 +48,7 @@ async function launch(paths: string[], userState: UserState): Promise<void> {
         [...windows].find(({ workspace }) => target.file !== undefined && isInside(workspace.folder, target.file));
       (owner ?? new WorkbenchWindow({ folder: target.folder }, userState, windows)).reveal(target.file);
     } catch (error) {
-      warn(`Cannot open ${given}. ${describeFailure(error).message}`);
+      warn(t`Cannot open ${given}. ${describeFailure(error).message}`);
     }
   }
   const front = [...windows].at(-1) ?? new WorkbenchWindow(await defaultTarget(userState), userState, windows);
@@ -90,7 +91,7 @@ if (app.requestSingleInstanceLock(packPaths(pathArguments()))) {
   app.on('window-all-closed', () => app.quit());
   started.catch((error: unknown) => {
     const { message, details } = describeFailure(error);
-    dialog.showErrorBox('Warpbench cannot start', [message, details.file, details.fix].filter(Boolean).join('\n'));
+    dialog.showErrorBox(t`Warpbench cannot start`, [message, details.file, details.fix].filter(Boolean).join('\n'));
     app.exit(1);
   });
 } else {

@@ -3,6 +3,7 @@ import { mkdir, readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { configPath } from '../core/paths';
+import { t } from '../protocol/i18n';
 import { backupSchema, layoutSchema, type Backup, type Layout } from '../protocol/session';
 import { StoredFile } from './stored-file';
 
@@ -26,9 +27,9 @@ export class SessionStore {
     private readonly warn: (message: string) => void,
   ) {
     const stored = (name: string) => configPath('workspaces', nameFor(folder), name);
-    this.layout = new StoredFile(stored('layout.json'), layoutSchema, 'The window layout', warn);
+    this.layout = new StoredFile(stored('layout.json'), layoutSchema, t`The window layout`, warn);
     const fileList = (name: string) =>
-      new StoredFile(stored(name), outsideFilesSchema, 'The list of files opened from other folders', warn);
+      new StoredFile(stored(name), outsideFilesSchema, t`The list of files opened from other folders`, warn);
     this.outsideFiles = { editable: fileList('outside-files.json'), readOnly: fileList('read-only-files.json') };
     this.backupFolder = stored('backups');
   }
@@ -69,7 +70,7 @@ export class SessionStore {
   private backupNamed(name: string): StoredFile<Backup> {
     const backup =
       this.backups.get(name) ??
-      new StoredFile(path.join(this.backupFolder, name), backupSchema, 'Unsaved edits', this.warn);
+      new StoredFile(path.join(this.backupFolder, name), backupSchema, t`Unsaved edits`, this.warn);
     this.backups.set(name, backup);
     return backup;
   }

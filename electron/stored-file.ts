@@ -2,6 +2,7 @@ import { readFile, rename, rm } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { writeAtomically } from '../core/text/text-file';
+import { t } from '../protocol/i18n';
 
 /**
  * Every later release must read these files. Raise this only for a change that an older release would misread,
@@ -12,9 +13,9 @@ const FORMAT_VERSION = 1;
 const headerSchema = z.object({ formatVersion: z.int().min(1) });
 
 const PROBLEMS = {
-  damaged: 'the file is damaged',
-  newer: 'the file is from a newer version of Warpbench',
-  inaccessible: 'the system refused to open the file',
+  damaged: t`the file is damaged`,
+  newer: t`the file is from a newer version of Warpbench`,
+  inaccessible: t`the system refused to open the file`,
 };
 type Problem = keyof typeof PROBLEMS;
 
@@ -90,6 +91,6 @@ export class StoredFile<Value extends object> {
   }
 
   private report(problem: Problem, keptAt: string): void {
-    this.warn(`${this.subject} could not be restored: ${PROBLEMS[problem]}. It is kept at ${keptAt}`);
+    this.warn(t`${this.subject} could not be restored: ${PROBLEMS[problem]}. It is kept at ${keptAt}`);
   }
 }

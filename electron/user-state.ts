@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { configPath } from '../core/paths';
+import { t } from '../protocol/i18n';
 import { languagePreferenceSchema, themePreferenceSchema } from '../protocol/window';
 import { StoredFile } from './stored-file';
 
@@ -25,7 +26,7 @@ export class UserState {
   ) {}
 
   static async load(warn: (message: string) => void): Promise<UserState> {
-    const file = new StoredFile(configPath('state.json'), stateSchema, 'Your settings', warn);
+    const file = new StoredFile(configPath('state.json'), stateSchema, t`Your settings`, warn);
     return new UserState(file, (await file.read()) ?? stateSchema.parse({}));
   }
 

@@ -1,6 +1,7 @@
 import type { BrowserWindow } from 'electron';
 import { REQUEST_CHANNEL } from '../protocol/bridge';
 import type { Events, Requests } from '../protocol/contract';
+import { t } from '../protocol/i18n';
 import type { Handlers } from '../protocol/request';
 import { createBrowserWindow, rememberBounds } from './browser-window';
 import { dispatch } from './dispatch';
@@ -39,7 +40,7 @@ export class WorkbenchWindow implements WindowHost {
       if (senderFrame !== page.mainFrame || senderFrame.url !== PAGE_URL) throw new Error('Unknown sender.');
       // What the outgoing page still says is about its own folder, not the next one.
       if (this.isLoading)
-        return { ok: false, failure: { code: 'closed', message: 'The folder was closed.', details: {} } };
+        return { ok: false, failure: { code: 'closed', message: t`The folder was closed.`, details: {} } };
       return dispatch(this.handlers, name, params);
     });
     page.on('did-navigate', () => (this.isLoading = false));
@@ -96,6 +97,6 @@ export class WorkbenchWindow implements WindowHost {
     if (Date.now() - this.lastCrashAt < CRASH_LOOP_MS) return this.answerClose(true);
     this.lastCrashAt = Date.now();
     await this.replaceWorkspace({ folder: this.workspace.folder });
-    this.workspace.warn('The window stopped unexpectedly and was reloaded. Unsaved edits were restored from backup.');
+    this.workspace.warn(t`The window stopped unexpectedly and was reloaded. Unsaved edits were restored from backup.`);
   }
 }

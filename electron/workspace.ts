@@ -34,7 +34,7 @@ export class Workspace {
     this.watcher = new DiskWatcher(
       folder,
       (changes) => this.diskChanged.emit(changes),
-      (error) => this.warn(`Changes on disk will show only when you return to this window. ${error.message}`),
+      (error) => this.warn(t`Changes on disk will show only when you return to this window. ${error.message}`),
     );
     this.own(() => this.watcher.dispose());
     this.diskChanged.subscribe((changes) => this.send('files.changed', changes));
@@ -52,8 +52,8 @@ export class Workspace {
   /** Call before starting any program for this folder. */
   requireTrust(): void {
     if (this.trusted) return this.requireFolder();
-    throw new UserError('untrusted', 'Nothing is built or run in this folder until you trust it.', {
-      fix: 'Click "Restricted" in the status bar.',
+    throw new UserError('untrusted', t`Nothing is built or run in this folder until you trust it.`, {
+      fix: t`Click "Restricted" in the status bar.`,
     });
   }
 

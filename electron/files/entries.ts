@@ -3,6 +3,7 @@ import path from 'node:path';
 import { isInside } from '../../core/paths';
 import { UserError } from '../../core/user-error';
 import type { FolderListing } from '../../protocol/files';
+import { t } from '../../protocol/i18n';
 
 /** Ignores case and puts frame2 before frame10. Several times faster than Intl.Collator, which a huge folder notices. */
 function sortNames(names: string[]): string[] {
@@ -37,8 +38,8 @@ export async function renameEntry(from: string, to: string): Promise<void> {
   const [source, existing] = await Promise.all([lstat(from), lstat(to).catch(() => undefined)]);
   // Where the disk ignores case, a change of case finds the file itself under the new name.
   const changesCase = from.toLowerCase() === to.toLowerCase() && existing?.ino === source.ino;
-  if (existing && !changesCase) throw new UserError('exists', `${path.basename(to)} already exists.`);
-  if (!changesCase && isInside(from, to)) throw new UserError('bad-name', 'Nothing can be moved into itself.');
+  if (existing && !changesCase) throw new UserError('exists', t`${path.basename(to)} already exists.`);
+  if (!changesCase && isInside(from, to)) throw new UserError('bad-name', t`Nothing can be moved into itself.`);
   await mkdir(path.dirname(to), { recursive: true });
   await rename(from, to);
 }

@@ -2,6 +2,7 @@ import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { isInside } from '../../core/paths';
 import { UserError } from '../../core/user-error';
+import { t } from '../../protocol/i18n';
 
 /** Resolves links in the part of the path that exists. */
 async function resolveLinks(file: string): Promise<string> {
@@ -45,13 +46,13 @@ export class FileAccess {
   async check(file: string): Promise<string> {
     const target = path.resolve(this.folder, file);
     if (this.allowed.has(target)) return target;
-    if (this.isReadOnly(target)) throw new UserError('read-only', 'The file is open for reading only.', { file });
+    if (this.isReadOnly(target)) throw new UserError('read-only', t`The file is open for reading only.`, { file });
     if (!isInside(this.folder, target)) {
-      throw new UserError('outside-folder', 'This file is outside the open folder. Use File > Open File.', { file });
+      throw new UserError('outside-folder', t`This file is outside the open folder. Use File > Open File.`, { file });
     }
     // A trusted folder may run code, so its links can reach nothing new.
     if (!this.isTrusted() && !isInside(this.folder, await resolveLinks(target))) {
-      throw new UserError('outside-folder', 'This link leads out of the folder. Trust the folder to follow it.', {
+      throw new UserError('outside-folder', t`This link leads out of the folder. Trust the folder to follow it.`, {
         file,
       });
     }
@@ -62,7 +63,7 @@ export class FileAccess {
   async checkEntry(file: string): Promise<string> {
     const target = path.resolve(this.folder, file);
     if (target === this.folder || !isInside(this.folder, target)) {
-      throw new UserError('outside-folder', 'Only files inside the open folder can be changed here.', { file });
+      throw new UserError('outside-folder', t`Only files inside the open folder can be changed here.`, { file });
     }
     await this.check(path.dirname(target));
     return target;

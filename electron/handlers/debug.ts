@@ -4,6 +4,7 @@ import { statusOfSignal } from '../../core/run/exit';
 import type { Inspector, Site } from '../../core/run/site';
 import { UserError } from '../../core/user-error';
 import type { debugRequests, DebugState } from '../../protocol/debug';
+import { t } from '../../protocol/i18n';
 import type { Handlers } from '../../protocol/request';
 import type { RunContext } from '../running/runner';
 
@@ -13,7 +14,7 @@ export function debugHandlers({ workspace, runner }: RunContext): Handlers<typeo
 
   function session(): DebugSession {
     if (current) return current;
-    throw new UserError('not-debugging', 'Nothing is being debugged.');
+    throw new UserError('not-debugging', t`Nothing is being debugged.`);
   }
 
   function onState(state: DebugState): void {
@@ -34,7 +35,7 @@ export function debugHandlers({ workspace, runner }: RunContext): Handlers<typeo
           const hasDied = status && status !== statusOfSignal('SIGINT') && !failure && !own?.hasConcluded;
           own?.close();
           if (hasDied)
-            workspace.warn('The debugger ended unexpectedly, and took the program with it. Press F5 to start again.');
+            workspace.warn(t`The debugger ended unexpectedly, and took the program with it. Press F5 to start again.`);
         },
       };
       const result = await runner.run(selection, { inspector, onReport() {} });

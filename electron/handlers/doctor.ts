@@ -5,6 +5,7 @@ import { examine, summarise } from '../../core/toolchain/doctor/doctor';
 import { install } from '../../core/toolchain/doctor/install';
 import { UserError } from '../../core/user-error';
 import type { doctorRequests } from '../../protocol/doctor';
+import { t } from '../../protocol/i18n';
 import type { Handlers } from '../../protocol/request';
 import type { ProjectContext } from '../project-context';
 import type { Workspace } from '../workspace';
@@ -37,16 +38,16 @@ export function doctorHandlers(workspace: Workspace, projects: ProjectContext): 
       const unknown = [change.nvcc, change.hostCompiler, change.python].find(
         (program) => program && !found.has(program),
       );
-      if (unknown) throw new UserError('not-found', `${unknown} is not among the programs that were found.`);
+      if (unknown) throw new UserError('not-found', t`${unknown} is not among the programs that were found.`);
       return writeChoices(change);
     },
     'doctor.browse': async (key) => {
-      const title = { nvcc: 'Choose nvcc', hostCompiler: 'Choose a C++ Compiler', python: 'Choose Python' }[key];
+      const title = { nvcc: t`Choose nvcc`, hostCompiler: t`Choose a C++ Compiler`, python: t`Choose Python` }[key];
       const [program] = (await dialog.showOpenDialog(workspace.window, { title, properties: ['openFile'] })).filePaths;
       if (program) await writeChoices({ [key]: program });
     },
     'doctor.install': async (wanted) => {
-      if (installing) throw new UserError('busy', 'Another installation is under way.');
+      if (installing) throw new UserError('busy', t`Another installation is under way.`);
       const controller = new AbortController();
       const { signal } = controller;
       const finished = install(trustedFolder(), wanted, {

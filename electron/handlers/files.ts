@@ -5,6 +5,7 @@ import { followRename } from '../../core/project/renames';
 import { readForEditing, saveEdits } from '../../core/text/edited-file';
 import { UserError } from '../../core/user-error';
 import type { fileRequests } from '../../protocol/files';
+import { t } from '../../protocol/i18n';
 import type { Handlers } from '../../protocol/request';
 import { describeFailure } from '../dispatch';
 import { createEntry, listFolder, renameEntry } from '../files/entries';
@@ -51,14 +52,14 @@ export function fileHandlers(workspace: Workspace): Handlers<typeof fileRequests
       const [from, to] = [await access.checkEntry(path), await access.checkEntry(newPath)];
       await renameEntry(from, to);
       await followRename(from, to, folder, (file) => access.check(file)).catch((error: unknown) =>
-        workspace.warn(`The project file still has the old name. ${describeFailure(error).message}`),
+        workspace.warn(t`The project file still has the old name. ${describeFailure(error).message}`),
       );
     },
     'files.delete': async ({ path, permanently }) => {
       const entry = await access.checkEntry(path);
       if (permanently) return rm(entry, { recursive: true });
       await shell.trashItem(entry).catch(() => {
-        throw new UserError('no-trash', 'It could not be moved to the trash.');
+        throw new UserError('no-trash', t`It could not be moved to the trash.`);
       });
     },
     'files.showInFileManager': async ({ path }) => shell.showItemInFolder(await access.checkReading(path)),

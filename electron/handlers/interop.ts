@@ -10,6 +10,7 @@ import { isInside } from '../../core/paths';
 import { configure } from '../../core/project/configured';
 import { loadProject, locateProject } from '../../core/project/project';
 import { UserError } from '../../core/user-error';
+import { t } from '../../protocol/i18n';
 import { VISUAL_STUDIO_EXTENSIONS, type interopRequests } from '../../protocol/interop';
 import type { Handlers } from '../../protocol/request';
 import { resolveTarget } from '../launch-target';
@@ -39,10 +40,10 @@ export function interopHandlers(
   return {
     'import.chooseFile': () =>
       pick({
-        title: 'Import from Visual Studio',
+        title: t`Import from Visual Studio`,
         filters: [{ name: 'Visual Studio', extensions: VISUAL_STUDIO_EXTENSIONS }],
       }),
-    'import.chooseSdk': () => pick({ title: "Choose the SDK's folder", properties: ['openDirectory'] }),
+    'import.chooseSdk': () => pick({ title: t`Choose the SDK's folder`, properties: ['openDirectory'] }),
     'import.preview': async (request) => {
       const { output, files, needsSdk, diagnostics } = await plan(request);
       return { output, files, needsSdk, diagnostics };
@@ -67,8 +68,8 @@ export function interopHandlers(
       const request = { target, configuration, toolchain };
       const read = await readSheets(request);
       if (usesCMake(read.project, read.configured.settings)) return listTargets(request, read, workspace.signal);
-      throw new UserError('usage', `${path.basename(target)} is not built with CMake.`, {
-        fix: 'Open a folder that has a CMakeLists.txt, or set Build System in the properties.',
+      throw new UserError('usage', t`${path.basename(target)} is not built with CMake.`, {
+        fix: t`Open a folder that has a CMakeLists.txt, or set Build System in the properties.`,
       });
     },
   };

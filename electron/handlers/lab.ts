@@ -9,6 +9,7 @@ import type { LabRequest } from '../../core/lab/subject';
 import { UserError } from '../../core/user-error';
 import { parseDeviceChoice } from '../../protocol/build';
 import type { Diagnostic } from '../../protocol/diagnostic';
+import { t } from '../../protocol/i18n';
 import type { Inputs, labRequests } from '../../protocol/lab';
 import type { Selection } from '../../protocol/project';
 import type { QueueState } from '../../protocol/remote';
@@ -78,7 +79,7 @@ export function labHandlers(workspace: Workspace, projects: ProjectContext): Han
   function connect(since = stops) {
     workspace.requireTrust();
     workspace.signal.throwIfAborted();
-    if (since !== stops) throw new UserError('stopped', 'The Lab was stopped.');
+    if (since !== stops) throw new UserError('stopped', t`The Lab was stopped.`);
     return (running ??= start());
   }
 

@@ -11,6 +11,7 @@ import { EMPTY_SHEET_TEXT } from '../../core/project/sheet-document';
 import { writeNewFile } from '../../core/text/text-file';
 import { UserError } from '../../core/user-error';
 import { parseDeviceChoice, STANDARD_CONFIGURATIONS } from '../../protocol/build';
+import { t } from '../../protocol/i18n';
 import type { projectRequests, Subject } from '../../protocol/project';
 import type { Handlers } from '../../protocol/request';
 import type { ProjectContext } from '../project-context';
@@ -37,7 +38,7 @@ export function projectHandlers(workspace: Workspace, projects: ProjectContext):
   }
 
   async function chooseSheet(folder: string, create: boolean): Promise<string | undefined> {
-    const filters = [{ name: 'Property sheets', extensions: ['json'] }];
+    const filters = [{ name: t`Property sheets`, extensions: ['json'] }];
     if (!create) return (await dialog.showOpenDialog(window, { defaultPath: folder, filters })).filePaths[0];
     const { filePath } = await dialog.showSaveDialog(window, {
       defaultPath: path.join(folder, 'common.sheet.json'),

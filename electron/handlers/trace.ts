@@ -1,6 +1,7 @@
 import type { Site } from '../../core/run/site';
 import { tracer } from '../../core/trace/tracer';
 import { UserError } from '../../core/user-error';
+import { t } from '../../protocol/i18n';
 import type { Selection } from '../../protocol/project';
 import type { Handlers } from '../../protocol/request';
 import type { traceRequests } from '../../protocol/trace';
@@ -15,7 +16,7 @@ export function traceHandlers({ workspace, projects, runner }: RunContext): Hand
   workspace.own(() => latest?.held.release());
 
   function current(id: number) {
-    if (!latest || latest.id !== id) throw new UserError('no-trace', 'That trace is gone.', { fix: 'Trace again.' });
+    if (!latest || latest.id !== id) throw new UserError('no-trace', t`That trace is gone.`, { fix: t`Trace again.` });
     return latest;
   }
 

@@ -6,6 +6,7 @@ import type { FileJob, FileOutcome } from '../../core/frames/file-worker';
 import { UserError } from '../../core/user-error';
 import { MAX_FRAME_BYTES } from '../../protocol/frame';
 import type { viewerRequests } from '../../protocol/frame-files';
+import { t } from '../../protocol/i18n';
 import type { Handlers } from '../../protocol/request';
 import { figure } from '../../protocol/words';
 import type { Workspace } from '../workspace';
@@ -36,11 +37,11 @@ export function viewerHandlers({ access, watcher, signal }: Workspace): Handlers
     const file = await access.checkReading(requested);
     watcher.poll(file);
     const status = await stat(file);
-    if (!status.isFile()) throw new UserError('not-a-file', 'This is not an ordinary file.');
+    if (!status.isFile()) throw new UserError('not-a-file', t`This is not an ordinary file.`);
     if (status.size > MAX_FILE_BYTES)
       throw new UserError(
         'too-large',
-        `The file is too large: ${figure(status.size)} bytes, for a limit of 1 GiB of values.`,
+        t`The file is too large: ${figure(status.size)} bytes, for a limit of 1 GiB of values.`,
       );
     return { file, bytes: status.size, version: `${status.ino} ${status.ctimeMs} ${status.size}` };
   }
@@ -57,7 +58,7 @@ export function viewerHandlers({ access, watcher, signal }: Workspace): Handlers
     },
     'viewer.readPart': ({ id }) => {
       const rest = unsent.get(id);
-      if (!rest) throw new UserError('bad-request', 'That file has been read already.');
+      if (!rest) throw new UserError('bad-request', t`That file has been read already.`);
       if (rest.length > PART_BYTES) unsent.set(id, rest.subarray(PART_BYTES));
       else unsent.delete(id);
       return rest.slice(0, PART_BYTES);

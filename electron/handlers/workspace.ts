@@ -2,6 +2,7 @@ import path from 'node:path';
 import { app, dialog } from 'electron';
 import { TEMPLATES, thumbnailOf } from '../../core/project/templates';
 import { UserError } from '../../core/user-error';
+import { t } from '../../protocol/i18n';
 import type { Handlers } from '../../protocol/request';
 import type { workspaceRequests } from '../../protocol/workspace';
 import { createTarget, existingRecentFolders, resolveTarget } from '../launch-target';
@@ -22,7 +23,7 @@ export function workspaceHandlers(workspace: Workspace, host: WindowHost): Handl
     'workspace.recent': async () => (await existingRecentFolders(userState)).filter((recent) => recent !== folder),
     'workspace.openRecent': async (chosen) => {
       if (!userState.current.recentFolders.includes(chosen.folder)) {
-        throw new UserError('outside-folder', 'That is not a recent project. Use File > Open Folder.');
+        throw new UserError('outside-folder', t`That is not a recent project. Use File > Open Folder.`);
       }
       await host.open(await resolveTarget(chosen.folder));
     },
@@ -37,8 +38,8 @@ export function workspaceHandlers(workspace: Workspace, host: WindowHost): Handl
       Promise.all(TEMPLATES.map(async (template) => ({ ...template, thumbnail: await thumbnailOf(template.name) }))),
     'workspace.newProject': async ({ template }) => {
       const { filePath } = await dialog.showSaveDialog(window, {
-        title: 'Name the new project folder',
-        buttonLabel: 'Create',
+        title: t`Name the new project folder`,
+        buttonLabel: t`Create`,
         defaultPath: path.join(app.getPath('home'), path.basename(template)),
         properties: ['createDirectory'],
       });

@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import { listenPrivately } from '../../core/process/private-socket';
 import { UserError } from '../../core/user-error';
 import { EVENTS_VARIABLE, type BuildEvent, type BuildResult } from '../../protocol/build';
+import { t } from '../../protocol/i18n';
 import { ownCommand } from '../own-command';
 import type { Terminals } from './terminals';
 
@@ -41,7 +42,7 @@ export async function runBuildProcess({
     const { status, stopped } = await child.ended;
     // Ctrl+C in the pane is a way to cancel too.
     if (!stopped && status !== 130)
-      throw new UserError('build-crashed', 'The build ended unexpectedly. See the Build pane.');
+      throw new UserError('build-crashed', t`The build ended unexpectedly. See the Build pane.`);
   }
 
   // Closing waits for a result that is still on its way, and whichever comes first settles the promise.

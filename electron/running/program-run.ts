@@ -5,6 +5,7 @@ import { describeSignal, statusOfSignal } from '../../core/run/exit';
 import { openSite, type Runnable, type Site } from '../../core/run/site';
 import { inheritedEnvironment } from '../../core/toolchain/environment';
 import type { Frame } from '../../protocol/frame';
+import { t } from '../../protocol/i18n';
 import type { ProgramInput, RunEvents } from '../../protocol/running';
 import { describeFailure } from '../dispatch';
 import type { Workspace } from '../workspace';
@@ -13,12 +14,12 @@ import type { Watch } from './runner';
 import type { Terminals } from './terminals';
 
 function describeEnding({ status, signal, stopped }: Ending, { failure }: Site): RunEvents['run.ended'] {
-  if (stopped || signal === 'SIGINT') return { summary: 'The program was stopped.', failed: false };
-  if (failure) return { summary: 'The program did not get to its end.', failed: true };
+  if (stopped || signal === 'SIGINT') return { summary: t`The program was stopped.`, failed: false };
+  if (failure) return { summary: t`The program did not get to its end.`, failed: true };
   if (signal) return { summary: describeSignal(signal), failed: true };
   return status === 0
-    ? { summary: 'The program finished.', failed: false }
-    : { summary: `The program exited with status ${status}.`, failed: true };
+    ? { summary: t`The program finished.`, failed: false }
+    : { summary: t`The program exited with status ${status}.`, failed: true };
 }
 
 /** The cause in yellow and the fix in green. */

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { outsideArchive } from '../../core/paths';
 import { UserError } from '../../core/user-error';
+import { t } from '../../protocol/i18n';
 
 /** With no configuration file ripgrep starts no other program, so it is safe in an untrusted folder. */
 const COMMON_ARGUMENTS = ['--no-config', '--no-messages', '--hidden', '--glob=!.git', '--glob=!node_modules'];
@@ -31,7 +32,7 @@ export async function* ripgrep(folder: string, args: string[], signal: AbortSign
     if (outcome instanceof Error) throw outcome;
     if (outcome === 2 && complaint) {
       const reason = /^error: (.*)/m.exec(complaint)?.[1] ?? complaint.replace(/^rg: /, '').split('\n')[0];
-      throw new UserError('bad-pattern', `The pattern is not valid: ${reason}.`);
+      throw new UserError('bad-pattern', t`The pattern is not valid: ${reason}.`);
     }
   } finally {
     child.kill();

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads';
 import { UserError } from '../../core/user-error';
 import type { Reply } from '../../protocol/bridge';
+import { t } from '../../protocol/i18n';
 import { valueOf } from './lent-site';
 import type { TraceJobs } from './trace-worker';
 
@@ -15,7 +16,7 @@ export class HeldTrace {
 
   private constructor(private readonly worker: Worker) {
     worker.on('error', (error: Error) =>
-      this.ended.abort(new UserError('trace-lost', `The trace could not be read: ${error.message}`)),
+      this.ended.abort(new UserError('trace-lost', t`The trace could not be read: ${error.message}`)),
     );
   }
 
@@ -45,7 +46,7 @@ export class HeldTrace {
   }
 
   async release(): Promise<void> {
-    this.ended.abort(new UserError('no-trace', 'A newer trace has taken the place of this one.'));
+    this.ended.abort(new UserError('no-trace', t`A newer trace has taken the place of this one.`));
     await this.worker.terminate();
   }
 }

@@ -6,6 +6,7 @@ import { saveChromeTrace } from '../../core/trace/chrome-trace';
 import { tracer, type TraceOptions } from '../../core/trace/tracer';
 import { UserError } from '../../core/user-error';
 import type { RawLayout } from '../../protocol/frame-files';
+import { t } from '../../protocol/i18n';
 import { columnLike, isSameMoment, mapColumns, type Moment, type Parcel } from '../../protocol/trace';
 import type { SnapshotRequest, Trace } from '../../protocol/trace-model';
 import { capturedBytes, snapshotRequest } from './same-run';
@@ -24,7 +25,7 @@ function offer({ buffer, byteOffset, byteLength }: ArrayBufferView): Parcel {
 }
 
 function held<Value>(value: Value | undefined): Value {
-  if (value === undefined) throw new UserError('no-trace', 'That is no longer held.', { fix: 'Trace again.' });
+  if (value === undefined) throw new UserError('no-trace', t`That is no longer held.`, { fix: t`Trace again.` });
   return value;
 }
 

@@ -1,6 +1,7 @@
+import { t } from '../../../protocol/i18n';
 import { request } from '../../ipc';
 import { shortcutLabel } from '../../shell/commands';
-import { showPanelTab } from '../../shell/layout';
+import { showPanelTab, useDebugSetup } from '../../shell/layout';
 import { useProject, useSelection } from '../../shell/selection';
 import { Button, IconButton, StatusButton, WithTooltip } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
@@ -14,43 +15,41 @@ export function BuildToolbar() {
   const { configuration, device } = useSelection();
   const { configurations } = useProject();
   const { hosts } = useHosts();
+  // F5 then starts the debugger.
+  const hasBreakpoints = useDebugSetup(({ breakpoints }) => breakpoints.some(({ enabled }) => enabled));
   const busy = useBuild(isBusy);
   const progress = useBuild((state) => state.progress);
   return (
     <>
       <Select
-        label="Configuration"
+        label={t`Configuration`}
         value={configuration}
         options={configurations.map((value) => ({ value }))}
         onChange={(chosen) => useSelection.setState({ configuration: chosen })}
       />
       <Select
-        label="Device"
+        label={t`Device`}
         icon="chip"
         value={device}
         options={deviceOptions(hosts, device)}
         onChange={(chosen) => useSelection.setState({ device: chosen })}
       />
-      <WithTooltip text={`Build (${shortcutLabel('Mod+Shift+B')})`}>
-        <Button icon="tools" onPress={() => attempt(startBuild)}>
-          Build
-        </Button>
+      <WithTooltip text={t`Build (${shortcutLabel('Mod+Shift+B')})`}>
+        <Button icon="tools" onPress={() => attempt(startBuild)}>{t`Build`}</Button>
       </WithTooltip>
-      <WithTooltip text="Build and Run (F5)">
-        <Button icon="play" primary onPress={() => attempt(() => startBuild({ run: true }))}>
-          Run
-        </Button>
+      <WithTooltip text={t`Build and Run (${hasBreakpoints ? shortcutLabel('Ctrl+F5') : 'F5'})`}>
+        <Button icon="play" primary onPress={() => attempt(() => startBuild({ run: true }))}>{t`Run`}</Button>
       </WithTooltip>
       <IconButton
         icon="debug-stop"
-        label="Stop"
+        label={t`Stop`}
         isDisabled={!busy}
         onPress={() => attempt(() => request('build.stop'))}
       />
       {progress && (
         <progress
           className="build-progress"
-          aria-label="Build"
+          aria-label={t`Build`}
           max={progress.steps + 1}
           value={progress.finished + 1}
         />
@@ -69,22 +68,22 @@ export function BuildStatus() {
   );
   const place = run && `${run.device.name}${run.device.reason ? ` (${run.device.reason})` : ''}`;
   const [kind, host] = [result?.device?.kind.toUpperCase(), result?.device?.host];
-  const built = result?.ok ? (host ? `Built for the ${kind} of ${host}` : `Built for the ${kind}`) : 'Build failed';
+  const built = result?.ok ? (host ? t`Built for the ${kind} of ${host}` : t`Built for the ${kind}`) : t`Build failed`;
   return (
     <>
       {progress &&
         item(
           'tools',
-          `Building${progress.steps ? ` ${progress.finished} of ${progress.steps}` : ''}…`,
-          'Show the build',
+          progress.steps ? t`Building ${progress.finished} of ${progress.steps}…` : t`Building…`,
+          t`Show the build`,
           'build',
         )}
-      {!progress && result && item(result.ok ? 'check' : 'error', built, 'Show the build', 'build')}
+      {!progress && result && item(result.ok ? 'check' : 'error', built, t`Show the build`, 'build')}
       {run &&
         item(
           run.ending?.failed ? 'error' : 'chip',
-          run.ending ? `Ran on ${place}` : isQueued ? `Waiting for ${place}` : `Running on ${place}`,
-          run.ending?.summary ?? "Show the program's output",
+          run.ending ? t`Ran on ${place}` : isQueued ? t`Waiting for ${place}` : t`Running on ${place}`,
+          run.ending?.summary ?? t`Show the program's output`,
           'program',
         )}
     </>

@@ -1,5 +1,6 @@
 import type { PropertyChange } from '../../../protocol/diagnostic';
 import { isHeaderFile, isSourceFile, PROJECT_FILE_NAME } from '../../../protocol/file-kinds';
+import { t } from '../../../protocol/i18n';
 import { FRAMES_PER_SECOND, type Slot } from '../../../protocol/lab';
 import type { LabLaunch, WrittenArgument } from '../../../protocol/launch';
 import { getDocument, onDocumentEdited } from '../../editor/documents';
@@ -17,7 +18,7 @@ export async function writeChanges(changes: PropertyChange[]): Promise<void> {
   for (const { address, edit } of changes) {
     const sheet = getDocument(address.sheet ?? joinPath(address.folder, PROJECT_FILE_NAME));
     // Typed edits to the same file go first, or the two would conflict.
-    if (sheet?.dirty && !(await saveDocument(sheet))) throw new Error(`Save or revert ${baseName(sheet.path)} first.`);
+    if (sheet?.dirty && !(await saveDocument(sheet))) throw new Error(t`Save or revert ${baseName(sheet.path)} first.`);
     await request('properties.edit', { ...address, edit });
     await sheet?.checkDisk();
   }
@@ -54,7 +55,7 @@ export async function runInLab(file: string, kernel: string, launch?: string): P
   const isSame = before.chosen?.file === file && before.chosen.kernel === kernel;
   const { history, setup } = isSame ? before : IDLE;
   useLab.setState({ ...IDLE, chosen, history, setup, isHeld: before.isHeld, isCompiling: true, isPlaying: true }, true);
-  markStale(SOURCE, 'Stale');
+  markStale(SOURCE, t`Stale`);
   showPanelTab('lab');
   const isCurrent = () => useLab.getState().chosen === chosen;
   try {

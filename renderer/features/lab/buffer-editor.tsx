@@ -1,5 +1,6 @@
 import { ToggleButton } from 'react-aria-components';
 import { ELEMENT_TYPES } from '../../../protocol/frame';
+import { t } from '../../../protocol/i18n';
 import type { Slot } from '../../../protocol/lab';
 import type { Argument, FILLS } from '../../../protocol/launch';
 import { request } from '../../ipc';
@@ -15,10 +16,10 @@ import { numbersIn } from './value-editor';
 type Contents = (typeof FILLS)[number] | 'file' | 'values';
 
 const CONTENTS: Option<Contents>[] = [
-  { value: 'zeros', label: 'Zeros' },
-  { value: 'random', label: 'Random' },
-  { value: 'ramp', label: 'Ramp' },
-  { value: 'file', label: 'File…' },
+  { value: 'zeros', label: t`Zeros` },
+  { value: 'random', label: t`Random` },
+  { value: 'ramp', label: t`Ramp` },
+  { value: 'file', label: t`File…` },
 ];
 
 /** No parameter can have this name. */
@@ -47,20 +48,20 @@ export function BufferEditor({ slot, saved }: { slot: Slot; saved: Argument }) {
   return (
     <>
       <Select
-        label={`${name} starts with`}
+        label={t`${name} starts with`}
         value={contents}
         options={[
           ...CONTENTS,
-          ...(contents === 'values' || !isPointer ? [{ value: 'values' as const, label: 'Values' }] : []),
+          ...(contents === 'values' || !isPointer ? [{ value: 'values' as const, label: t`Values` }] : []),
         ]}
         onChange={(chosen) => attempt(() => chooseContents(chosen))}
       />
       {contents === 'file' && (
-        <Field label={`${name} file`} size="long" text={saved.file ?? ''} write={(file) => write({ file })} />
+        <Field label={t`${name} file`} size="long" text={saved.file ?? ''} write={(file) => write({ file })} />
       )}
       {contents === 'values' && (
         <Field
-          label={`${name} values`}
+          label={t`${name} values`}
           size="long"
           text={[saved.value].flat().join(', ')}
           write={(text) => write({ value: parseNumbers(text) })}
@@ -68,8 +69,8 @@ export function BufferEditor({ slot, saved }: { slot: Slot; saved: Argument }) {
       )}
       {contents === 'random' && (
         <Field
-          label={`${name} seed`}
-          caption="Seed"
+          label={t`${name} seed`}
+          caption={t`Seed`}
           size="short"
           text={String(saved.seed ?? 1)}
           write={(text) => write({ seed: parseNumbers(text)[0] })}
@@ -77,7 +78,7 @@ export function BufferEditor({ slot, saved }: { slot: Slot; saved: Argument }) {
       )}
       {!slot.type && (
         <Select
-          label={`${name} type`}
+          label={t`${name} type`}
           value={saved.type ?? 'u8'}
           options={ELEMENT_TYPES.map((value) => ({ value }))}
           onChange={(type) => attempt(() => write({ type }))}
@@ -86,37 +87,37 @@ export function BufferEditor({ slot, saved }: { slot: Slot; saved: Argument }) {
       {isPointer && (
         <>
           <Field
-            label={`${name} shape`}
-            caption="Shape"
-            placeholder="The file's"
+            label={t`${name} shape`}
+            caption={t`Shape`}
+            placeholder={t`The file's`}
             text={saved.shape?.join(' x ') ?? ''}
             write={(text) => write({ shape: text.trim() ? parseNumbers(text) : undefined })}
           />
           {(!slot.type || numbersIn(slot, saved) === 1) && (
             <Field
-              label={`${name} channels`}
-              caption="Channels"
+              label={t`${name} channels`}
+              caption={t`Channels`}
               size="short"
               text={String(saved.channels ?? 1)}
               write={(text) => write({ channels: parseNumbers(text)[0] })}
             />
           )}
           <Select
-            label={`${name} in the next frame`}
+            label={t`${name} in the next frame`}
             value={saved.from ?? AFRESH}
             options={[
-              { value: AFRESH, label: 'Starts afresh' },
+              { value: AFRESH, label: t`Starts afresh` },
               ...outputs.map((other) => ({
                 value: other.name,
-                label: other.name === name ? 'Keeps its result' : `Takes ${other.name}`,
+                label: other.name === name ? t`Keeps its result` : t`Takes ${other.name}`,
               })),
             ]}
             onChange={(from) => attempt(() => write({ from: from === AFRESH ? undefined : from }))}
           />
-          <WithTooltip text={`Show ${name} in the viewer`}>
+          <WithTooltip text={t`Show ${name} in the viewer`}>
             <ToggleButton
               className="icon-button"
-              aria-label={`Show ${name}`}
+              aria-label={t`Show ${name}`}
               isSelected={isShown}
               onChange={(show) => attempt(() => write({ show }))}
             >

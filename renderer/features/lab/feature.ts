@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import type { Feature } from '../../shell/feature';
 import { stopLab, trackLab } from './actions';
 import { LabPanel } from './lab-panel';
@@ -11,12 +12,12 @@ export const labFeature: Feature = {
     trackLab();
     trackLabLenses();
   },
-  panelTabs: [{ id: 'lab', title: 'Lab', component: LabPanel }],
+  panelTabs: [{ id: 'lab', title: t`Lab`, component: LabPanel }],
   commands: [
-    { id: 'lab.run', title: 'Run Kernel in Lab', shortcut: 'Mod+Alt+L', menu, run: runKernelAtCursor },
+    { id: 'lab.run', title: t`Run Kernel in Lab`, shortcut: 'Mod+Alt+L', menu, run: runKernelAtCursor },
     {
       id: 'lab.stop',
-      title: 'Stop the Lab',
+      title: t`Stop the Lab`,
       menu,
       enabled: () => useLab.getState().chosen !== undefined,
       run: stopLab,

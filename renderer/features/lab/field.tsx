@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { t } from '../../../protocol/i18n';
 import { DraftInput } from '../properties/draft-input';
 
 interface FieldProps {
@@ -32,6 +33,6 @@ export function parseNumbers(text: string): number[] {
     .split(/[\s,x×]+/)
     .filter(Boolean)
     .map(Number);
-  if (numbers.length === 0 || !numbers.every(Number.isFinite)) throw new Error('Expected numbers.');
+  if (numbers.length === 0 || !numbers.every(Number.isFinite)) throw new Error(t`Expected numbers.`);
   return numbers;
 }

@@ -1,10 +1,10 @@
 import { memo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { elementBytes } from '../../../protocol/frame';
+import { plural, sentences, t } from '../../../protocol/i18n';
 import { formatMs, type Slot } from '../../../protocol/lab';
 import { argumentOf, gridBlocks, type WrittenArgument } from '../../../protocol/launch';
 import { formatSizes } from '../../../protocol/launch-faults';
-import { count } from '../../../protocol/words';
 import { openFile } from '../../editor/editors';
 import { showPanelTab } from '../../shell/layout';
 import { displayPath } from '../../shell/workspace';
@@ -54,13 +54,13 @@ function ProblemView({
     <div className="lab-problem" role="alert">
       <Icon name="error" className="error-text" />
       <p>
-        {/[.?]$/.test(message) ? message : `${message}.`}{' '}
+        {/[.?。？]$/.test(message) ? message : `${message}.`}{' '}
         <span className="muted">
-          {[cause, fix, others > 0 && `(${count(others, 'more error')})`].filter(Boolean).join(' ')}
+          {sentences(cause, fix, others > 0 && t`(${plural(others, '# more error', '# more errors')})`)}
         </span>
       </p>
       {(code === 'lab-signature' || !hasLaunch) && (
-        <Button onPress={() => attempt(runAgain)}>{hasLaunch ? 'Propose Arguments' : 'Try Again'}</Button>
+        <Button onPress={() => attempt(runAgain)}>{hasLaunch ? t`Propose Arguments` : t`Try Again`}</Button>
       )}
       {file && line && (
         <Button onPress={() => openFile(file, { line, column: column ?? 1 })}>{`${displayPath(file)}:${line}`}</Button>
@@ -80,15 +80,15 @@ function Sizes() {
   return (
     <>
       <Field
-        label="Block"
-        caption="Block"
+        label={t`Block`}
+        caption={t`Block`}
         text={block.join(' x ')}
         write={(text) => write('block', parseNumbers(text))}
       />
-      <span title={`${formatSizes(gridBlocks(launch))} blocks`}>
+      <span title={t`${formatSizes(gridBlocks(launch))} blocks`}>
         <Field
-          label={covers ? 'Threads to cover' : 'Grid'}
-          caption={covers ? 'Cover' : 'Grid'}
+          label={covers ? t`Threads to cover` : t`Grid`}
+          caption={covers ? t`Cover` : t`Grid`}
           text={(covers ? grid.cover : grid).join(' x ')}
           write={(text) => write('grid', covers ? { cover: parseNumbers(text) } : parseNumbers(text))}
         />
@@ -104,21 +104,21 @@ function Playback() {
     <>
       <IconButton
         icon={isPlaying ? 'debug-pause' : 'play'}
-        label={isPlaying ? 'Pause the Kernel' : 'Play the Kernel'}
+        label={isPlaying ? t`Pause the Kernel` : t`Play the Kernel`}
         onPress={togglePlaying}
       />
-      <IconButton icon="debug-step-over" label="Run One Frame" isDisabled={isPlaying} onPress={stepOnce} />
-      <IconButton icon="debug-restart" label="Start Over" onPress={startOver} />
-      <span className="muted lab-figure">Frame {frame}</span>
+      <IconButton icon="debug-step-over" label={t`Run One Frame`} isDisabled={isPlaying} onPress={stepOnce} />
+      <IconButton icon="debug-restart" label={t`Start Over`} onPress={startOver} />
+      <span className="muted lab-figure">{t`Frame ${frame}`}</span>
     </>
   );
 }
 
 function Status() {
   const text = useLab(({ setup, isCompiling, isHeld }) => {
-    if (isHeld) return 'Waiting for the tuner';
-    if (isCompiling) return 'Updating…';
-    const compiled = setup?.compileMs ? ` · ${setup.compiler} took ${formatMs(setup.compileMs)}` : '';
+    if (isHeld) return t`Waiting for the tuner`;
+    if (isCompiling) return t`Updating…`;
+    const compiled = setup?.compileMs ? ` · ${t`${setup.compiler} took ${formatMs(setup.compileMs)}`}` : '';
     return `${setup?.device.name ?? ''}${compiled}`;
   });
   return <span className="muted truncate lab-status">{text}</span>;
@@ -135,8 +135,8 @@ export function LabPanel() {
   );
   if (!chosen) {
     return (
-      <EmptyState icon="beaker" title="No kernel in the Lab">
-        <p>Press “Run in Lab” above a kernel. It runs with no main(), and again as you type.</p>
+      <EmptyState icon="beaker" title={t`No kernel in the Lab`}>
+        <p>{t`Press “Run in Lab” above a kernel. It runs with no main(), and again as you type.`}</p>
       </EmptyState>
     );
   }
@@ -149,8 +149,8 @@ export function LabPanel() {
           <Sizes />
           {canPlay(setup) && <Playback />}
           <Status />
-          <IconButton icon="dashboard" label="Tune This Launch" onPress={() => showPanelTab('tuner')} />
-          <IconButton icon="debug-stop" label="Stop the Lab" onPress={() => attempt(stopLab)} />
+          <IconButton icon="dashboard" label={t`Tune This Launch`} onPress={() => showPanelTab('tuner')} />
+          <IconButton icon="debug-stop" label={t`Stop the Lab`} onPress={() => attempt(stopLab)} />
         </div>
         {problem && <ProblemView problem={problem} others={diagnostics.length - 1} />}
         <div className="lab-scroll">
@@ -163,7 +163,7 @@ export function LabPanel() {
             ))}
           </div>
           {output && (
-            <pre className="lab-output" aria-label="What the kernel printed">
+            <pre className="lab-output" aria-label={t`What the kernel printed`}>
               {output}
             </pre>
           )}

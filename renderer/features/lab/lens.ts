@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { allDocuments, getDocument } from '../../editor/documents';
 import { getActiveFile, useActiveEditor } from '../../editor/editors';
 import { registerLenses } from '../../editor/lenses';
@@ -36,8 +37,8 @@ export function addKernelLens(action: KernelAction): void {
 export function trackLabLenses(): void {
   addKernelLens({
     id: 'warpbench.runInLab',
-    title: 'Run in Lab',
-    tooltip: (kernel) => `Run ${kernel} alone, again at every edit`,
+    title: t`Run in Lab`,
+    tooltip: (kernel) => t`Run ${kernel} alone, again at every edit`,
     run: runInLab,
   });
 }
@@ -49,7 +50,7 @@ export async function withKernelAtCursor(run: KernelAction['run']): Promise<void
   const kernels = findKernels(document?.model.getValue() ?? '');
   const kernel = kernels.findLast(({ line }) => line <= cursor) ?? kernels[0];
   if (document && kernel) await run(document.path, kernel.name);
-  else notify('info', 'Open a file that defines a __global__ function first.');
+  else notify('info', t`Open a file that defines a __global__ function first.`);
 }
 
 export const runKernelAtCursor = (): Promise<void> => withKernelAtCursor(runInLab);

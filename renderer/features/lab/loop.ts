@@ -1,4 +1,5 @@
 /** Asks for one frame at a time. Whatever changes meanwhile is merged into the next. */
+import { t } from '../../../protocol/i18n';
 import { isAnimated, type Inputs, type LabResult, type LabSetup } from '../../../protocol/lab';
 import { argumentOf, dimensions, gridBlocks, type Argument } from '../../../protocol/launch';
 import type { Frame } from '../../../protocol/frame';
@@ -7,7 +8,7 @@ import { markStale, showFrame } from '../viewer/show';
 import type { PicturePointer } from '../viewer/show-options';
 import { sourcesOf, useLab, withMeasurement } from './store';
 
-export const SOURCE = 'Lab';
+export const SOURCE = t`Lab`;
 
 /** Timing waits until a slider or the typing has rested. */
 const REST_MS = 200;
@@ -30,7 +31,7 @@ export const canPlay = (setup: LabSetup | undefined): boolean =>
 export function fail(error: unknown): void {
   const problem = { code: errorCode(error) ?? 'internal', message: errorMessage(error) };
   useLab.setState({ diagnostics: [problem], isCompiling: false });
-  markStale(SOURCE, 'Stale');
+  markStale(SOURCE, t`Stale`);
 }
 
 export function changeInputs(change: (inputs: Inputs) => Partial<Inputs>): void {
@@ -94,12 +95,12 @@ function accept({ ok, setup, frames, diagnostics, output }: LabResult): Promise<
     diagnostics: orSame(errors, before.diagnostics),
     output,
   });
-  if (!ok || !setup) return markStale(SOURCE, 'Stale');
+  if (!ok || !setup) return markStale(SOURCE, t`Stale`);
   // A buffer that is no longer shown gets no more frames.
   if (useLab.getState().setup !== before.setup)
     markStale(
       SOURCE,
-      'Stale',
+      t`Stale`,
       frames.map(({ name }) => name),
     );
   const shown = Promise.all(

@@ -1,5 +1,6 @@
 import { Slider, SliderThumb, SliderTrack } from 'react-aria-components';
 import { elementBytes } from '../../../protocol/frame';
+import { t } from '../../../protocol/i18n';
 import type { Slot } from '../../../protocol/lab';
 import { argumentOf, type Argument } from '../../../protocol/launch';
 import { attempt } from '../../ui/notifications';
@@ -11,16 +12,16 @@ import { useLab } from './store';
 type Origin = 'value' | NonNullable<Argument['bind']>;
 
 const SCALAR_ORIGINS: Option<Origin>[] = [
-  { value: 'value', label: 'Value' },
-  { value: 'time', label: 'Time' },
-  { value: 'frame', label: 'Frame' },
-  { value: 'mouseX', label: 'Mouse x' },
-  { value: 'mouseY', label: 'Mouse y' },
-  { value: 'mouseDown', label: 'Mouse button' },
+  { value: 'value', label: t`Value` },
+  { value: 'time', label: t`Time` },
+  { value: 'frame', label: t`Frame` },
+  { value: 'mouseX', label: t`Mouse x` },
+  { value: 'mouseY', label: t`Mouse y` },
+  { value: 'mouseDown', label: t`Mouse button` },
 ];
 const VECTOR_ORIGINS: Option<Origin>[] = [
-  { value: 'value', label: 'Value' },
-  { value: 'mouse', label: 'Mouse' },
+  { value: 'value', label: t`Value` },
+  { value: 'mouse', label: t`Mouse` },
 ];
 
 export const numbersIn = (slot: Slot, { type }: Argument): number =>
@@ -80,7 +81,7 @@ function Sliders({ slot, saved }: EditorProps) {
           </SliderTrack>
         </Slider>
         <Field
-          label={`${label} value`}
+          label={t`${label} value`}
           size="short"
           text={String(value)}
           write={(text) => writeArgument(slot, withLane(parseNumbers(text)[0] ?? 0))}
@@ -100,7 +101,7 @@ export function ValueEditor({ slot, saved }: EditorProps) {
   return (
     <>
       <Select
-        label={`${slot.name} comes from`}
+        label={t`${slot.name} comes from`}
         value={saved.bind ?? 'value'}
         options={values.length > 1 ? VECTOR_ORIGINS : SCALAR_ORIGINS}
         onChange={(origin) => attempt(() => bindTo(origin))}

@@ -1,3 +1,4 @@
+import { sentences, t } from '../../../protocol/i18n';
 import { formatRate } from '../../../protocol/measures';
 import { percent } from '../../../protocol/occupancy';
 import type { Counters, KernelProfile } from '../../../protocol/profile';
@@ -20,7 +21,7 @@ export function CountersView({ kernel, counters }: { kernel: KernelProfile; coun
   const verdict = words.verdictOn(kernel, counters);
   const traffic =
     dram &&
-    `DRAM moved ${formatRate(dram.bytesPerSecond, 'B')} of a possible ${formatRate(dram.peakBytesPerSecond, 'B')}.`;
+    t`DRAM moved ${formatRate(dram.bytesPerSecond, 'B')} of a possible ${formatRate(dram.peakBytesPerSecond, 'B')}.`;
   return (
     <>
       <div className="profile-verdict">
@@ -29,24 +30,28 @@ export function CountersView({ kernel, counters }: { kernel: KernelProfile; coun
       </div>
       <div className="profile-sections">
         <section>
-          <h3>Throughput, of the GPU's peak</h3>
-          <Share label="Compute" share={computeShare} />
-          <Share label="Memory" share={memoryShare} note={traffic ?? undefined} />
+          <h3>{t`Throughput, of the GPU's peak`}</h3>
+          <Share label={t`Compute`} share={computeShare} />
+          <Share label={t`Memory`} share={memoryShare} note={traffic ?? undefined} />
         </section>
         <section>
-          <h3>Occupancy</h3>
-          <Share label="Achieved" share={achievedOccupancy} />
-          <Share label="Theoretical" share={theoreticalOccupancy} note={words.occupancyNotes(counters).join(' ')} />
+          <h3>{t`Occupancy`}</h3>
+          <Share label={t`Achieved`} share={achievedOccupancy} />
+          <Share
+            label={t`Theoretical`}
+            share={theoreticalOccupancy}
+            note={sentences(...words.occupancyNotes(counters))}
+          />
         </section>
         <section className="profile-stalls">
-          <h3>Where warps spent their time</h3>
+          <h3>{t`Where warps spent their time`}</h3>
           {words.notableStalls(counters).map((stall) => {
             const { title, text } = words.describeStall(stall);
             return <Share key={stall.reason} label={title} share={stall.share} note={text} />;
           })}
         </section>
         <section>
-          <h3>Roofline</h3>
+          <h3>{t`Roofline`}</h3>
           <Roofline counters={counters} />
         </section>
       </div>

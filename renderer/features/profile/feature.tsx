@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import type { Feature } from '../../shell/feature';
 import { addKernelLens, withKernelAtCursor } from '../lab/lens';
 import { ProfileView } from './profile-view';
@@ -12,21 +13,21 @@ export const profileFeature: Feature = {
     trackProfiles();
     addKernelLens({
       id: 'warpbench.profileKernel',
-      title: 'Profile',
-      tooltip: (kernel) => `Run the program as far as ${kernel}, and measure it`,
+      title: t`Profile`,
+      tooltip: (kernel) => t`Run the program as far as ${kernel}, and measure it`,
       run: profileKernel,
     });
   },
-  tabKinds: [{ kind: PROFILE_TAB, icon: 'dashboard', title: () => 'Profile', component: ProfileView }],
+  tabKinds: [{ kind: PROFILE_TAB, icon: 'dashboard', title: () => t`Profile`, component: ProfileView }],
   commands: [
     {
       id: 'profile.kernel',
-      title: 'Profile Kernel at Cursor',
+      title: t`Profile Kernel at Cursor`,
       shortcut: 'Alt+Shift+F2',
       menu,
       run: () => withKernelAtCursor(profileKernel),
     },
-    { id: 'profile.all', title: 'Profile All Kernels', menu, run: () => startProfile({ launch: 1 }) },
-    { id: 'profile.show', title: 'Show Profile', menu: { name: 'View', group: 2 }, run: showProfile },
+    { id: 'profile.all', title: t`Profile All Kernels`, menu, run: () => startProfile({ launch: 1 }) },
+    { id: 'profile.show', title: t`Show Profile`, menu: { name: 'View', group: 2 }, run: showProfile },
   ],
 };

@@ -1,5 +1,6 @@
 import { Input, Label, NumberField } from 'react-aria-components';
 import type { Diagnostic } from '../../../protocol/diagnostic';
+import { t, tAs } from '../../../protocol/i18n';
 import { formatDuration } from '../../../protocol/measures';
 import type { KernelProfile, Profile, ProfileChoice } from '../../../protocol/profile';
 import { describeLaunch, describeLaunches } from '../../../protocol/profile-words';
@@ -29,9 +30,9 @@ function Toolbar() {
   return (
     <div className="profile-toolbar">
       <Select
-        label="Kernel to profile"
+        label={t`Kernel to profile`}
         value={choice.kernel ?? ALL}
-        options={[{ value: ALL, label: 'All kernels' }, ...names.map((value) => ({ value }))]}
+        options={[{ value: ALL, label: t`All kernels` }, ...names.map((value) => ({ value }))]}
         onChange={(name) => choose({ kernel: name === ALL ? undefined : name })}
       />
       <NumberField
@@ -40,14 +41,12 @@ function Toolbar() {
         step={1}
         onChange={(launch) => Number.isSafeInteger(launch) && choose({ launch })}
       >
-        <Label className="muted">Launch</Label>
+        <Label className="muted">{tAs('number')`Launch`}</Label>
         <Input className="text-input" />
       </NumberField>
-      <Button icon="play" onPress={() => attempt(startProfile)}>
-        Profile
-      </Button>
+      <Button icon="play" onPress={() => attempt(startProfile)}>{t`Profile`}</Button>
       <span className="muted truncate" role="status">
-        {isWorking ? 'Running…' : profile?.device.name}
+        {isWorking ? t`Running…` : profile?.device.name}
       </span>
     </div>
   );
@@ -76,7 +75,7 @@ function Notice({ severity, message, evidence, fix, file, line }: NoticeProps) {
 function KernelList({ kernels, shown }: { kernels: KernelProfile[]; shown: number }) {
   const longest = kernels[0]?.durationNs || 1;
   return (
-    <div className="profile-kernels" role="radiogroup" aria-label="Measured kernels">
+    <div className="profile-kernels" role="radiogroup" aria-label={t`Measured kernels`}>
       {kernels.map(({ name, durationNs }, index) => (
         <label key={index}>
           <input
@@ -98,7 +97,7 @@ function Report({ profile, shown }: { profile: Profile; shown: number }) {
   const { kernels, fallback, diagnostics, launch } = profile;
   const kernel = kernels[shown];
   return (
-    <div className="profile-report" tabIndex={0} role="region" aria-label="Profile">
+    <div className="profile-report" tabIndex={0} role="region" aria-label={t`Profile`}>
       {fallback && <Notice severity="warning" {...fallback} />}
       {diagnostics.map((diagnostic, index) => (
         <Notice key={index} {...diagnostic} />
@@ -110,7 +109,7 @@ function Report({ profile, shown }: { profile: Profile; shown: number }) {
             <span className="truncate">{kernel.name}</span>
             <span>{formatDuration(kernel.durationNs)}</span>
           </h2>
-          <p className="muted">{`Launch ${launch}. ${describeLaunch(kernel)}.`}</p>
+          <p className="muted">{t`Launch ${launch}. ${describeLaunch(kernel)}.`}</p>
           {kernel.timing && <p className="muted">{describeLaunches(kernel.timing)}</p>}
         </header>
       )}
@@ -127,8 +126,8 @@ export function ProfileView() {
       {profile ? (
         <Report profile={profile} shown={shown} />
       ) : (
-        <EmptyState icon="dashboard" title="Nothing has been profiled yet">
-          <p>Press Profile here, or above a kernel in its source, to see what limits it.</p>
+        <EmptyState icon="dashboard" title={t`Nothing has been profiled yet`}>
+          <p>{t`Press Profile here, or above a kernel in its source, to see what limits it.`}</p>
         </EmptyState>
       )}
     </div>

@@ -1,4 +1,5 @@
 import { range } from 'd3-array';
+import { t } from '../../../protocol/i18n';
 import { formatRate } from '../../../protocol/measures';
 import type { Counters } from '../../../protocol/profile';
 import { describePoint, rooflinePoints } from '../../../protocol/profile-words';
@@ -22,9 +23,11 @@ function axis(values: number[], from: number, to: number) {
 export function Roofline({ counters }: { counters: Counters }) {
   const { dram, arithmetic } = counters;
   const points = rooflinePoints(counters);
-  if (!dram) return <p className="muted">This GPU does not count its memory traffic.</p>;
+  if (!dram) return <p className="muted">{t`This GPU does not count its memory traffic.`}</p>;
   if (points.length === 0)
-    return <p className="muted">The kernel has no place here: it did no FP32 or FP64 arithmetic, or used no DRAM.</p>;
+    return (
+      <p className="muted">{t`The kernel has no place here: it did no FP32 or FP64 arithmetic, or used no DRAM.`}</p>
+    );
   const bandwidth = dram.peakBytesPerSecond;
   const peaks = arithmetic.map(({ peakFlopsPerSecond }) => peakFlopsPerSecond);
   const ridges = peaks.flatMap((peak) => [peak / bandwidth / 10, (peak / bandwidth) * 5]);
@@ -33,7 +36,7 @@ export function Roofline({ counters }: { counters: Counters }) {
   const y = axis(heights, PLOT.bottom, PLOT.top);
   return (
     <figure className="roofline">
-      <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label="Roofline chart">
+      <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={t`Roofline chart`}>
         {x.ticks.map((tick) => (
           <g key={tick} transform={`translate(${x.at(tick)} 0)`}>
             <path className="roofline-grid" d={`M0 ${PLOT.top}V${PLOT.bottom}`} />
@@ -50,9 +53,11 @@ export function Roofline({ counters }: { counters: Counters }) {
             </text>
           </g>
         ))}
-        <text x={(PLOT.left + PLOT.right) / 2} y={HEIGHT - 4} textAnchor="middle">
-          FLOP for each byte of DRAM traffic
-        </text>
+        <text
+          x={(PLOT.left + PLOT.right) / 2}
+          y={HEIGHT - 4}
+          textAnchor="middle"
+        >{t`FLOP for each byte of DRAM traffic`}</text>
         {arithmetic.map(({ precision, peakFlopsPerSecond: peak }) => (
           <g key={precision} data-precision={precision}>
             <path

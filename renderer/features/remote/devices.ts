@@ -1,11 +1,12 @@
 /** What the toolbar offers to build on. */
 import { create } from 'zustand';
 import type { DeviceChoice } from '../../../protocol/build';
+import { t } from '../../../protocol/i18n';
 import { request } from '../../ipc';
 import type { Option } from '../../ui/select';
 
 const OWN_DEVICES: Option<DeviceChoice>[] = [
-  { value: 'auto', label: 'Auto device' },
+  { value: 'auto', label: t`Auto device` },
   { value: 'gpu', label: 'GPU' },
   { value: 'cpu', label: 'CPU' },
 ];

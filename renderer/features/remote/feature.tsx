@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { openFile } from '../../editor/editors';
 import { request } from '../../ipc';
 import type { Feature } from '../../shell/feature';
@@ -17,7 +18,7 @@ async function chooseHost(placeholder: string): Promise<string | undefined> {
       placeholder,
       hosts.map((value) => ({ label: value, value })),
     );
-  notify('info', 'No host is known yet. Add one to your ssh config, or with Remote Settings.');
+  notify('info', t`No host is known yet. Add one to your ssh config, or with Remote Settings.`);
   return undefined;
 }
 
@@ -28,24 +29,23 @@ async function runInBuildPane(name: 'remote.check' | 'remote.clean', host: strin
 }
 
 async function check(): Promise<void> {
-  const host = await chooseHost('Log in to and check');
+  const host = await chooseHost(t`Log in to and check`);
   if (host) await runInBuildPane('remote.check', host);
 }
 
 async function clean(): Promise<void> {
-  const host = await chooseHost("Delete Warpbench's folder on");
+  const host = await chooseHost(t`Delete Warpbench's folder on`);
   if (!host) return;
   const answer = await ask({
-    title: `Delete Warpbench's folder on ${host}?`,
-    message:
-      'It holds copies of your files, what was built from them, and any results that were too large to bring back.',
-    choices: { delete: 'Delete' },
+    title: t`Delete Warpbench's folder on ${host}?`,
+    message: t`It holds copies of your files, what was built from them, and any results that were too large to bring back.`,
+    choices: { delete: t`Delete` },
     risky: true,
   });
   if (answer === 'delete') await runInBuildPane('remote.clean', host);
 }
 
-const menu = { name: 'Build', group: 5 } as const;
+const menu = { name: t`Build`, group: 5 } as const;
 
 export const remoteFeature: Feature = {
   start() {
@@ -58,11 +58,11 @@ export const remoteFeature: Feature = {
   },
   statusItems: [{ side: 'left', component: QueueStatus }],
   commands: [
-    { id: 'remote.check', title: 'Check Remote Machine…', menu, run: check },
-    { id: 'remote.clean', title: 'Clean Remote Machine…', menu, run: clean },
+    { id: 'remote.check', title: t`Check Remote Machine…`, menu, run: check },
+    { id: 'remote.clean', title: t`Clean Remote Machine…`, menu, run: clean },
     {
       id: 'remote.settings',
-      title: 'Remote Settings',
+      title: t`Remote Settings`,
       menu,
       run: async () => openFile(await request('remote.settings')),
     },

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { t } from '../../../protocol/i18n';
 import { describeQueue, type QueueState } from '../../../protocol/remote';
 import { onEvent } from '../../ipc';
 import { StatusButton } from '../../ui/controls';
@@ -18,9 +19,9 @@ export function trackQueue(): void {
 
 function summaryOf(jobs: QueueState[], { job, phase, reason, node }: QueueState): string {
   const running = jobs.filter((one) => one.phase === 'running').length;
-  if (jobs.length > 1) return `Slurm jobs: ${running} running, ${jobs.length - running} waiting`;
-  if (phase === 'running') return `Job ${job} on ${node}`;
-  return reason ? `Job ${job} is waiting (${reason})` : `Job ${job} is waiting`;
+  if (jobs.length > 1) return t`Slurm jobs: ${running} running, ${jobs.length - running} waiting`;
+  if (phase === 'running') return t`Job ${job} on ${node}`;
+  return reason ? t`Job ${job} is waiting (${reason})` : t`Job ${job} is waiting`;
 }
 
 /** Shown while this window holds or waits for a cluster's resources. */

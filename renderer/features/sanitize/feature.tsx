@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { summarizeFindings, type ToolChoice } from '../../../protocol/sanitize';
 import { onEvent, request } from '../../ipc';
 import type { Feature } from '../../shell/feature';
@@ -8,11 +9,11 @@ import { buildWith } from '../build/store';
 import { publishProblems } from '../problems/store';
 
 const CHECKS: PickItem<ToolChoice>[] = [
-  { label: 'Everything', detail: 'On a GPU, runs the program four times', value: 'all' },
-  { label: 'Memory accesses and leaks', detail: 'memcheck', value: 'memcheck' },
-  { label: 'Races in shared memory', detail: 'racecheck', value: 'racecheck' },
-  { label: 'Uninitialised reads', detail: 'initcheck, on a GPU only', value: 'initcheck' },
-  { label: 'Barriers and warp masks', detail: 'synccheck', value: 'synccheck' },
+  { label: t`Everything`, detail: t`On a GPU, runs the program four times`, value: 'all' },
+  { label: t`Memory accesses and leaks`, detail: 'memcheck', value: 'memcheck' },
+  { label: t`Races in shared memory`, detail: 'racecheck', value: 'racecheck' },
+  { label: t`Uninitialised reads`, detail: t`initcheck, on a GPU only`, value: 'initcheck' },
+  { label: t`Barriers and warp masks`, detail: 'synccheck', value: 'synccheck' },
 ];
 
 const clearFindings = () => publishProblems('sanitize', []);
@@ -24,7 +25,7 @@ const sanitize = (tool: ToolChoice) =>
   });
 
 async function chooseCheck(): Promise<void> {
-  const tool = await pickFrom('Run the program and check', CHECKS);
+  const tool = await pickFrom(t`Run the program and check`, CHECKS);
   if (tool) await sanitize(tool);
 }
 
@@ -40,8 +41,8 @@ export const sanitizeFeature: Feature = {
     });
   },
   commands: [
-    { id: 'sanitize.start', title: 'Sanitize', shortcut: 'Alt+Shift+F5', menu, run: () => sanitize('memcheck') },
-    { id: 'sanitize.choose', title: 'Sanitize With…', menu, run: chooseCheck },
-    { id: 'sanitize.clear', title: 'Clear Sanitizer Findings', menu, run: clearFindings },
+    { id: 'sanitize.start', title: t`Sanitize`, shortcut: 'Alt+Shift+F5', menu, run: () => sanitize('memcheck') },
+    { id: 'sanitize.choose', title: t`Sanitize With…`, menu, run: chooseCheck },
+    { id: 'sanitize.clear', title: t`Clear Sanitizer Findings`, menu, run: clearFindings },
   ],
 };

@@ -5,6 +5,7 @@ import { Dialog, Heading } from 'react-aria-components';
 import type { Frame } from '../../../protocol/frame';
 import { arrayToFrame } from '../../../protocol/frame-array';
 import type { RawLayout } from '../../../protocol/frame-files';
+import { t, tAs } from '../../../protocol/i18n';
 import { isSameMoment, type Moment } from '../../../protocol/trace';
 import { MAX_SNAPSHOT_BYTES, MEMORY_KINDS, NO_ROW, sizesAt } from '../../../protocol/trace-model';
 import { figure } from '../../../protocol/words';
@@ -27,7 +28,7 @@ interface Choice {
   layout: RawLayout;
 }
 
-const SOURCE = 'Trace';
+const SOURCE = t`Trace`;
 
 /** By allocation, for the trace on show. */
 const layouts = new Map<number, RawLayout>();
@@ -48,9 +49,10 @@ function launchesDuring(
 
 /** Undefined if it can be viewed. */
 export function whyNotViewable(events: Events, allocation: number): string | undefined {
-  if (MEMORY_KINDS[events.trace.allocations.kind[allocation] ?? 0] === 'array') return 'A CUDA array cannot be viewed.';
+  if (MEMORY_KINDS[events.trace.allocations.kind[allocation] ?? 0] === 'array')
+    return t`A CUDA array cannot be viewed.`;
   const [first, last] = launchesDuring(events, allocation);
-  return first > last ? 'No kernel ran while it existed, so it cannot be viewed.' : undefined;
+  return first > last ? t`No kernel ran while it existed, so it cannot be viewed.` : undefined;
 }
 
 interface QuestionProps {
@@ -77,10 +79,10 @@ function Question({ events, allocation, initial, close }: QuestionProps) {
         onCancel={() => close()}
       >
         <Heading slot="title">{nameOf(events, events.first.allocations + allocation)}</Heading>
-        <p className="muted">The program runs again, and the memory is copied once the launch has finished.</p>
+        <p className="muted">{t`The program runs again, and the memory is copied once the launch has finished.`}</p>
         <div className="raw-layout trace-launch">
           <label>
-            After launch
+            {t`After launch`}
             <input
               className="text-input"
               type="number"
@@ -90,7 +92,7 @@ function Question({ events, allocation, initial, close }: QuestionProps) {
           </label>
           <span aria-live="polite" className={launch === undefined ? 'error-text' : 'truncate kernel-name'}>
             {launch === undefined
-              ? `Choose a launch from ${launches.number[first]} to ${launches.number[last]}.`
+              ? t`Choose a launch from ${launches.number[first]} to ${launches.number[last]}.`
               : nameOf(events, events.first.launches + launch)}
           </span>
         </div>
@@ -136,7 +138,10 @@ async function show({ events }: Shown, moment: Moment): Promise<void> {
   const picture = pictureLike(events, allocation);
   if (picture?.type === frame.type && picture.width === frame.width)
     Object.assign(frame, { bottomUp: picture.bottomUp, opaque: picture.opaque });
-  void showFrame(frame, { source: SOURCE, badge: `Launch ${figure(events.trace.launches.number[launch] ?? 0)}` });
+  void showFrame(frame, {
+    source: SOURCE,
+    badge: tAs('number')`Launch ${figure(events.trace.launches.number[launch] ?? 0)}`,
+  });
   showStream(streamKey(SOURCE, frame.name));
 }
 

@@ -1,3 +1,4 @@
+import { t, tAs } from '../../../protocol/i18n';
 import { formatSizes } from '../../../protocol/launch-faults';
 import { formatDuration, formatRate, formatTime } from '../../../protocol/measures';
 import { percent } from '../../../protocol/occupancy';
@@ -5,6 +6,8 @@ import { NO_ROW, sizesAt } from '../../../protocol/trace-model';
 import { figure, formatBytes } from '../../../protocol/words';
 import { errorOf, rangeOf, tableOf, type Events } from './events';
 import { lengthOf } from './time-range';
+
+export const ERROR_TERM = t`Error`;
 
 type Facts = Record<string, string | undefined>;
 
@@ -16,27 +19,27 @@ function ownFacts(events: Events, id: number, timeNs: number): Facts {
     value ? format(value) : undefined;
   switch (table) {
     case 'calls':
-      return { 'Thread ID': known(threads[calls.thread[row] ?? 0]?.threadId, String) };
+      return { [t`Thread ID`]: known(threads[calls.thread[row] ?? 0]?.threadId, String) };
     case 'launches':
       return {
-        Grid: formatSizes(sizesAt(launches.grid, row)),
-        Block: formatSizes(sizesAt(launches.block, row)),
-        Registers: known(kernels[launches.kernel[row] ?? 0]?.registers, String),
-        'Shared memory': known(launches.sharedBytes[row], formatBytes),
-        Occupancy: known(launches.occupancy[row], percent),
-        Launch: known(launches.number[row], figure),
+        [t`Grid`]: formatSizes(sizesAt(launches.grid, row)),
+        [t`Block`]: formatSizes(sizesAt(launches.block, row)),
+        [t`Registers`]: known(kernels[launches.kernel[row] ?? 0]?.registers, String),
+        [t`Shared memory`]: known(launches.sharedBytes[row], formatBytes),
+        [t`Occupancy`]: known(launches.occupancy[row], percent),
+        [tAs('number')`Launch`]: known(launches.number[row], figure),
       };
     case 'transfers':
       return {
-        Size: formatBytes(transfers.bytes[row] ?? 0),
-        Rate: known(timeNs, () => formatRate((1e9 * (transfers.bytes[row] ?? 0)) / timeNs, 'B')),
+        [t`Size`]: formatBytes(transfers.bytes[row] ?? 0),
+        [t`Rate`]: known(timeNs, () => formatRate((1e9 * (transfers.bytes[row] ?? 0)) / timeNs, 'B')),
       };
     case 'allocations':
       return {
-        Size: formatBytes(allocations.bytes[row] ?? 0),
-        Pitch: known(allocations.pitchBytes[row], formatBytes),
-        Address: `0x${allocations.address[row]?.toString(16)}`,
-        Freed: allocations.freeCall[row] === NO_ROW ? 'Never' : undefined,
+        [t`Size`]: formatBytes(allocations.bytes[row] ?? 0),
+        [t`Pitch`]: known(allocations.pitchBytes[row], formatBytes),
+        [t`Address`]: `0x${allocations.address[row]?.toString(16)}`,
+        [t`Freed`]: allocations.freeCall[row] === NO_ROW ? t`Never` : undefined,
       };
   }
 }
@@ -45,11 +48,11 @@ function ownFacts(events: Events, id: number, timeNs: number): Facts {
 export function describeEvent(events: Events, id: number): [term: string, value: string][] {
   const range = rangeOf(events, id);
   const facts: Facts = {
-    Error: errorOf(events, id),
-    Duration: formatDuration(lengthOf(range)),
+    [ERROR_TERM]: errorOf(events, id),
+    [t`Duration`]: formatDuration(lengthOf(range)),
     ...ownFacts(events, id, lengthOf(range)),
-    Start: formatTime(range.fromNs, range.fromNs, 1),
-    Lane: events.tracks[events.track[id] ?? 0],
+    [tAs('time')`Start`]: formatTime(range.fromNs, range.fromNs, 1),
+    [tAs('timeline')`Lane`]: events.tracks[events.track[id] ?? 0],
   };
   return Object.entries(facts).flatMap(([term, value]) => (value ? [[term, value]] : []));
 }

@@ -1,9 +1,10 @@
 import { Fragment } from 'react';
+import { t } from '../../../protocol/i18n';
 import { NO_ROW } from '../../../protocol/trace-model';
 import { Button } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
 import { viewAllocation, whyNotViewable } from './capture';
-import { describeEvent } from './describe';
+import { describeEvent, ERROR_TERM } from './describe';
 import { linksOf, nameOf, placeOf, rowIn, type Events } from './events';
 import { formatPlace } from './format';
 import { select, showSource, useTrace, type Shown } from './store';
@@ -16,7 +17,7 @@ export function Facts({ events, id }: { events: Events; id: number }) {
       {describeEvent(events, id).map(([term, value]) => (
         <Fragment key={term}>
           <dt>{term}</dt>
-          <dd className={term === 'Error' ? 'error-text' : undefined}>{value}</dd>
+          <dd className={term === ERROR_TERM ? 'error-text' : undefined}>{value}</dd>
         </Fragment>
       ))}
     </dl>
@@ -33,9 +34,11 @@ function Selected({ shown, id }: { shown: Shown; id: number }) {
       <strong aria-live="polite">{nameOf(events, id)}</strong>
       <div className="trace-links">
         {allocation !== NO_ROW && !obstacle && (
-          <Button primary icon="eye" onPress={() => attempt(() => viewAllocation(shown, allocation))}>
-            View Contents…
-          </Button>
+          <Button
+            primary
+            icon="eye"
+            onPress={() => attempt(() => viewAllocation(shown, allocation))}
+          >{t`View Contents…`}</Button>
         )}
         {linksOf(events, id)
           .slice(0, MAX_LINK_BUTTONS)
@@ -43,14 +46,14 @@ function Selected({ shown, id }: { shown: Shown; id: number }) {
             <Button
               key={at}
               icon="arrow-right"
-              aria-label={`Select ${nameOf(events, linked)}`}
+              aria-label={t`Select ${nameOf(events, linked)}`}
               onPress={() => select(linked)}
             >
               <span className="truncate">{nameOf(events, linked)}</span>
             </Button>
           ))}
         {place && (
-          <Button icon="go-to-file" aria-label={`Go to ${formatPlace(place)}`} onPress={() => showSource(id)}>
+          <Button icon="go-to-file" aria-label={t`Go to ${formatPlace(place)}`} onPress={() => showSource(id)}>
             <span className="truncate">{formatPlace(place)}</span>
           </Button>
         )}
@@ -64,11 +67,11 @@ function Selected({ shown, id }: { shown: Shown; id: number }) {
 export function Details({ shown }: { shown: Shown }) {
   const selected = useTrace((state) => state.selected);
   return (
-    <section className="trace-details" aria-label="Selected event">
+    <section className="trace-details" aria-label={t`Selected event`}>
       {selected === undefined ? (
         <>
-          <span className="muted">Select an event to see its details, or an allocation to view its contents.</span>
-          <span className="muted">The wheel zooms and a drag pans. Drag along the ruler to measure.</span>
+          <span className="muted">{t`Select an event to see its details, or an allocation to view its contents.`}</span>
+          <span className="muted">{t`The wheel zooms and a drag pans. Drag along the ruler to measure.`}</span>
         </>
       ) : (
         <Selected shown={shown} id={selected} />

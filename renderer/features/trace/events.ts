@@ -1,5 +1,6 @@
 /** A trace's four tables as one list. An event's id is its position: calls come first, so a call's id is its row. */
 import type { Job } from '../../../protocol/frame-statistics';
+import { t } from '../../../protocol/i18n';
 import { TABLES, type Table } from '../../../protocol/trace';
 import {
   countEvents,
@@ -44,18 +45,18 @@ export interface Events {
 const KERNEL_COLORS = ['--accent', '--syntax-keyword', '--syntax-directive', '--syntax-cuda', '--syntax-type'];
 
 export const TRANSFER_LABELS: Record<TransferKind, Label> = {
-  'host-to-device': { name: 'Copy to device', color: '--warning' },
-  'device-to-host': { name: 'Copy to host', color: '--syntax-string' },
-  'device-to-device': { name: 'Copy on device', color: '--syntax-function' },
-  'host-to-host': { name: 'Copy on host', color: '--syntax-function' },
-  set: { name: 'Memset', color: '--syntax-comment' },
+  'host-to-device': { name: t`Copy to device`, color: '--warning' },
+  'device-to-host': { name: t`Copy to host`, color: '--syntax-string' },
+  'device-to-device': { name: t`Copy on device`, color: '--syntax-function' },
+  'host-to-host': { name: t`Copy on host`, color: '--syntax-function' },
+  set: { name: t`Memset`, color: '--syntax-comment' },
 };
 
 const MEMORY_NAMES: Record<MemoryKind, string> = {
-  device: 'Device memory',
-  managed: 'Managed memory',
-  pinned: 'Pinned memory',
-  array: 'CUDA array',
+  device: t`Device memory`,
+  managed: t`Managed memory`,
+  pinned: t`Pinned memory`,
+  array: t`CUDA array`,
 };
 
 /** A graph may have thousands of kernels, and no more than these are linked to its launch. */
@@ -66,13 +67,13 @@ export const kernelColor = (kernel: number): string => KERNEL_COLORS[kernel % KE
 function nameTracks({ threads, streams, devices }: Trace): string[] {
   const isAlone = devices.length === 1;
   return [
-    ...threads.map((_, thread) => `Host thread ${thread + 1}`),
+    ...threads.map((_, thread) => t`Host thread ${thread + 1}`),
     ...streams.map(({ device: row, number }) => {
       const device = devices[row]?.number;
-      if (isAlone) return number === 0 ? 'Default stream' : `Stream ${number}`;
-      return number === 0 ? `Device ${device}, default stream` : `Device ${device}, stream ${number}`;
+      if (isAlone) return number === 0 ? t`Default stream` : t`Stream ${number}`;
+      return number === 0 ? t`Device ${device}, default stream` : t`Device ${device}, stream ${number}`;
     }),
-    ...devices.map(({ number }) => (isAlone ? 'Allocations' : `Device ${number}, allocations`)),
+    ...devices.map(({ number }) => (isAlone ? t`Allocations` : t`Device ${number}, allocations`)),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { shortcutLabel } from '../../shell/commands';
 import type { Feature } from '../../shell/feature';
 import { Button, WithTooltip } from '../../ui/controls';
@@ -11,10 +12,8 @@ const SHORTCUT = 'Alt+F2';
 
 function TraceButton() {
   return (
-    <WithTooltip text={`Run and show a timeline (${shortcutLabel(SHORTCUT)})`}>
-      <Button icon="pulse" onPress={() => attempt(startTrace)}>
-        Trace
-      </Button>
+    <WithTooltip text={t`Run and show a timeline (${shortcutLabel(SHORTCUT)})`}>
+      <Button icon="pulse" onPress={() => attempt(startTrace)}>{t`Trace`}</Button>
     </WithTooltip>
   );
 }
@@ -30,13 +29,13 @@ export const traceFeature: Feature = {
     trackCaptures();
   },
   toolbarItems: [TraceButton],
-  panelTabs: [{ id: TRACE_TAB, title: 'Trace', component: TracePanel }],
+  panelTabs: [{ id: TRACE_TAB, title: t`Trace`, component: TracePanel }],
   commands: [
-    { id: 'trace.start', title: 'Trace', shortcut: SHORTCUT, menu: { name: 'Run', group: 1 }, run: startTrace },
-    { id: 'trace.show', title: 'Show Timeline', menu: { name: 'View', group: 2 }, run: focusTimeline },
+    { id: 'trace.start', title: t`Trace`, shortcut: SHORTCUT, menu: { name: 'Run', group: 1 }, run: startTrace },
+    { id: 'trace.show', title: t`Show Timeline`, menu: { name: 'View', group: 2 }, run: focusTimeline },
     {
       id: 'trace.export',
-      title: 'Export Chrome Trace…',
+      title: t`Export Chrome Trace…`,
       menu: { name: 'Run', group: 1 },
       enabled: () => useTrace.getState().shown !== undefined,
       run: exportTrace,

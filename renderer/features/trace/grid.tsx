@@ -5,7 +5,7 @@
 import { useEffect, useId, useLayoutEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { Icon } from '../../ui/controls';
 import { rowAfterKey } from '../../ui/virtual-list';
-import type { Column, Sorting } from './rows';
+import { START_TITLE, type Column, type Sorting } from './rows';
 import { clamp } from './time-range';
 import { useSize } from './use-size';
 
@@ -35,7 +35,7 @@ function Header({ columns, sorting, onSort }: Pick<GridProps, 'columns' | 'sorti
     <div role="row" aria-rowindex={1} className="trace-row trace-header">
       {columns.map(({ title, isFigure }) => {
         const isSorted = sorting.column === title;
-        const isDescending = isSorted ? !sorting.isDescending : !!isFigure && title !== 'Start';
+        const isDescending = isSorted ? !sorting.isDescending : !!isFigure && title !== START_TITLE;
         return (
           <div
             key={title}

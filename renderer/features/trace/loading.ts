@@ -1,6 +1,7 @@
 /** Starting a trace, fetching it, and keeping the table's rows up with the filter. */
 import type { Job } from '../../../protocol/frame-statistics';
 import type { BuildResult } from '../../../protocol/build';
+import { t } from '../../../protocol/i18n';
 import type { Selection } from '../../../protocol/project';
 import { columnLike, mapColumns, type Parcel, type TraceOutline } from '../../../protocol/trace';
 import type { Trace } from '../../../protocol/trace-model';
@@ -135,5 +136,5 @@ export async function exportTrace(): Promise<void> {
   const path = id && (await request('files.chooseToSave', { path: joinPath(workspaceFolder(), 'trace.json') }));
   if (!id || !path) return;
   await request('trace.export', { id, path });
-  notify('info', `Saved ${path}`);
+  notify('info', t`Saved ${path}`);
 }

@@ -1,7 +1,7 @@
 import { ToggleButton, ToggleButtonGroup } from 'react-aria-components';
 import { Group, Panel, Separator } from 'react-resizable-panels';
+import { plural, t } from '../../../protocol/i18n';
 import { formatDuration } from '../../../protocol/measures';
-import { count } from '../../../protocol/words';
 import { request } from '../../ipc';
 import { Button, EmptyState, IconButton } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
@@ -19,8 +19,8 @@ function Measured() {
   if (!range) return null;
   return (
     <span className="trace-measured">
-      <span role="status">{`Measured ${formatDuration(lengthOf(range))}`}</span>
-      <IconButton icon="close" label="Clear Measurement" onPress={() => useTrace.setState({ range: undefined })} />
+      <span role="status">{t`Measured ${formatDuration(lengthOf(range))}`}</span>
+      <IconButton icon="close" label={t`Clear Measurement`} onPress={() => useTrace.setState({ range: undefined })} />
     </span>
   );
 }
@@ -35,7 +35,7 @@ function Failures({ shown: { lanes } }: { shown: Shown }) {
   return (
     <span className="error-text">
       <Button icon="error" onPress={list}>
-        {count(total, 'failed call')}
+        {t`${plural(total, '# failed call', '# failed calls')}`}
       </Button>
     </span>
   );
@@ -49,11 +49,11 @@ function TimelineBar({ shown }: { shown: Shown }) {
       <Shares totals={shown.totals} />
       <Failures shown={shown} />
       <span className="spacer" />
-      <IconButton icon="zoom-out" label="Zoom Timeline Out" onPress={zoomOut} />
-      <IconButton icon="zoom-in" label="Zoom Timeline In" onPress={zoomIn} />
-      <IconButton icon="target" label="Zoom to Selection" isDisabled={!hasSelection} onPress={zoomToSelection} />
-      <IconButton icon="screen-full" label="Fit Timeline" onPress={fit} />
-      <IconButton icon="export" label="Export Chrome Trace" onPress={() => attempt(exportTrace)} />
+      <IconButton icon="zoom-out" label={t`Zoom Timeline Out`} onPress={zoomOut} />
+      <IconButton icon="zoom-in" label={t`Zoom Timeline In`} onPress={zoomIn} />
+      <IconButton icon="target" label={t`Zoom to Selection`} isDisabled={!hasSelection} onPress={zoomToSelection} />
+      <IconButton icon="screen-full" label={t`Fit Timeline`} onPress={fit} />
+      <IconButton icon="export" label={t`Export Chrome Trace`} onPress={() => attempt(exportTrace)} />
     </div>
   );
 }
@@ -66,23 +66,19 @@ function Tables({ shown }: { shown: Shown }) {
       <div className="trace-bar">
         <ToggleButtonGroup
           className="trace-pages"
-          aria-label="Table"
+          aria-label={t`Table`}
           disallowEmptySelection
           selectedKeys={[page]}
           onSelectionChange={([chosen]) => useTrace.setState({ page: chosen as TraceState['page'] })}
         >
-          <ToggleButton id="events" className="button">
-            Events
-          </ToggleButton>
-          <ToggleButton id="summary" className="button">
-            Summary
-          </ToggleButton>
+          <ToggleButton id="events" className="button">{t`Events`}</ToggleButton>
+          <ToggleButton id="summary" className="button">{t`Summary`}</ToggleButton>
         </ToggleButtonGroup>
         <input
           className="text-input"
           type="search"
-          aria-label="Filter the trace"
-          placeholder="Filter"
+          aria-label={t`Filter the trace`}
+          placeholder={t`Filter`}
           value={text}
           onChange={({ target }) => useTrace.setState({ text: target.value })}
         />
@@ -99,23 +95,19 @@ function NoTrace() {
   const isLoading = useTrace((state) => state.isLoading);
   if (isLoading)
     return (
-      <EmptyState icon="pulse" title="Reading the trace…">
-        <progress aria-label="Reading the trace" />
+      <EmptyState icon="pulse" title={t`Reading the trace…`}>
+        <progress aria-label={t`Reading the trace`} />
       </EmptyState>
     );
   return isTracing ? (
-    <EmptyState icon="pulse" title="Tracing…">
-      <p>The timeline appears when the program ends or you stop it.</p>
-      <Button icon="debug-stop" onPress={() => attempt(() => request('build.stop'))}>
-        Stop and Show
-      </Button>
+    <EmptyState icon="pulse" title={t`Tracing…`}>
+      <p>{t`The timeline appears when the program ends or you stop it.`}</p>
+      <Button icon="debug-stop" onPress={() => attempt(() => request('build.stop'))}>{t`Stop and Show`}</Button>
     </EmptyState>
   ) : (
-    <EmptyState icon="pulse" title="Nothing has been traced yet">
-      <p>A trace shows every CUDA call, kernel, copy and allocation of a run. The source needs no change.</p>
-      <Button icon="pulse" onPress={() => attempt(startTrace)}>
-        Trace the Program
-      </Button>
+    <EmptyState icon="pulse" title={t`Nothing has been traced yet`}>
+      <p>{t`A trace shows every CUDA call, kernel, copy and allocation of a run. The source needs no change.`}</p>
+      <Button icon="pulse" onPress={() => attempt(startTrace)}>{t`Trace the Program`}</Button>
     </EmptyState>
   );
 }
@@ -125,8 +117,8 @@ export function TracePanel() {
   if (!shown) return <NoTrace />;
   if (shown.events.count === 0)
     return (
-      <EmptyState icon="pulse" title="The trace is empty">
-        <p>No CUDA call was seen. Look in Output and Problems for what happened, then trace again.</p>
+      <EmptyState icon="pulse" title={t`The trace is empty`}>
+        <p>{t`No CUDA call was seen. Look in Output and Problems for what happened, then trace again.`}</p>
       </EmptyState>
     );
   return (
@@ -139,7 +131,7 @@ export function TracePanel() {
         </div>
         <Details shown={shown} />
       </Panel>
-      <Separator className="splitter" aria-label="Timeline and table" />
+      <Separator className="splitter" aria-label={t`Timeline and table`} />
       <Panel minSize={60} className="region trace-tables">
         <Tables shown={shown} />
       </Panel>

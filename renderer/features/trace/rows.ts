@@ -1,5 +1,6 @@
 /** The table of events: its columns, and which rows it has in what order. */
 import type { Job } from '../../../protocol/frame-statistics';
+import { t, tAs } from '../../../protocol/i18n';
 import { formatSizes } from '../../../protocol/launch-faults';
 import { formatDuration, formatTime } from '../../../protocol/measures';
 import { percent } from '../../../protocol/occupancy';
@@ -21,18 +22,21 @@ export interface Column {
   key: (id: number) => number;
 }
 
+/** Sorted from the earliest at first, unlike other figures. */
+export const START_TITLE = tAs('time')`Start`;
+
 export interface Sorting {
   column: string;
   isDescending: boolean;
 }
 
 export const KINDS = {
-  all: 'All events',
-  launches: 'Kernels',
-  transfers: 'Copies and memsets',
-  allocations: 'Allocations',
-  calls: 'Calls',
-  failures: 'Failed calls',
+  all: t`All events`,
+  launches: t`Kernels`,
+  transfers: t`Copies and memsets`,
+  allocations: t`Allocations`,
+  calls: t`Calls`,
+  failures: t`Failed calls`,
 };
 
 export interface Filter {
@@ -82,29 +86,34 @@ export function eventColumns(events: Events): Column[] {
   const registersOf = ofLaunch((row) => trace.kernels[launches.kernel[row] ?? 0]?.registers);
   const occupancyOf = ofLaunch((row) => launches.occupancy[row]);
   const gpuColumns = [
-    figureColumn('Registers', 72, registersOf, String),
-    figureColumn('Occupancy', 82, occupancyOf, percent),
+    figureColumn(t`Registers`, 72, registersOf, String),
+    figureColumn(t`Occupancy`, 82, occupancyOf, percent),
   ];
   return [
     {
-      title: 'Name',
+      title: t`Name`,
       text: (id) => (hasFailed(events, id) ? `${nameOf(events, id)}: ${errorOf(events, id)}` : nameOf(events, id)),
       key: (id) => nameRanks[label[id] ?? 0] ?? 0,
     },
     figureColumn(
-      'Start',
+      START_TITLE,
       92,
       (id) => startNs[id] ?? 0,
       (timeNs) => formatTime(timeNs, trace.durationNs, Math.min(1000, trace.durationNs / 1000)),
     ),
-    figureColumn('Duration', 76, (id) => (endNs[id] ?? 0) - (startNs[id] ?? 0), formatDuration),
-    { title: 'Lane', width: 108, text: (id) => events.tracks[track[id] ?? 0] ?? '', key: (id) => track[id] ?? 0 },
-    sizes('Grid', launches.grid),
-    sizes('Block', launches.block),
-    ...(trace.kernels.some(({ registers }) => registers !== null) ? gpuColumns : []),
-    figureColumn('Size', 76, bytesOf, formatBytes),
+    figureColumn(t`Duration`, 76, (id) => (endNs[id] ?? 0) - (startNs[id] ?? 0), formatDuration),
     {
-      title: 'Source',
+      title: tAs('timeline')`Lane`,
+      width: 108,
+      text: (id) => events.tracks[track[id] ?? 0] ?? '',
+      key: (id) => track[id] ?? 0,
+    },
+    sizes(t`Grid`, launches.grid),
+    sizes(t`Block`, launches.block),
+    ...(trace.kernels.some(({ registers }) => registers !== null) ? gpuColumns : []),
+    figureColumn(t`Size`, 76, bytesOf, formatBytes),
+    {
+      title: t`Source`,
       width: 104,
       text: (id) => formatPlace(placeOf(events, id)),
       key: (id) => (call[id] === NO_ROW ? NaN : (placeRanks[trace.calls.place[call[id] ?? 0] ?? NO_ROW] ?? NaN)),

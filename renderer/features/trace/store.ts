@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { tAs } from '../../../protocol/i18n';
 import { openFile } from '../../editor/editors';
 import { placeOf, rangeOf, type Events } from './events';
 import type { Lanes } from './lanes';
@@ -35,7 +36,7 @@ export const useTrace = create<TraceState>(() => ({
   page: 'events',
   kind: 'all',
   text: '',
-  sorting: { column: 'Start', isDescending: false },
+  sorting: { column: tAs('time')`Start`, isDescending: false },
   rows: new Uint32Array(),
   isArranging: false,
 }));

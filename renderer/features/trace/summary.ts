@@ -1,5 +1,6 @@
 /** Where the device's time went: a line for each kernel and each kind of transfer. */
 import type { Job } from '../../../protocol/frame-statistics';
+import { t } from '../../../protocol/i18n';
 import { formatSizes } from '../../../protocol/launch-faults';
 import { formatDuration } from '../../../protocol/measures';
 import { percent } from '../../../protocol/occupancy';
@@ -68,25 +69,25 @@ export function summaryColumns(totals: Total[]): Column[] {
     },
   });
   const gpuColumns = [
-    column('Registers', 72, ({ kernel }) => kernel?.registers ?? NaN, String),
-    column('Occupancy', 82, ({ kernel }) => kernel?.occupancy ?? NaN, percent),
+    column(t`Registers`, 72, ({ kernel }) => kernel?.registers ?? NaN, String),
+    column(t`Occupancy`, 82, ({ kernel }) => kernel?.occupancy ?? NaN, percent),
   ];
   return [
-    { title: 'Name', text: (id) => totals[id]?.name ?? '', key: (id) => ranks[id] ?? 0 },
+    { title: t`Name`, text: (id) => totals[id]?.name ?? '', key: (id) => ranks[id] ?? 0 },
     column(
-      'Share',
+      t`Share`,
       58,
       ({ totalNs }) => totalNs / allNs,
       (share) => `${(100 * share).toFixed(1)}%`,
     ),
-    column('Total', 70, ({ totalNs }) => totalNs),
-    column('Count', 68, ({ count }) => count, figure),
-    column('Mean', 70, ({ totalNs, count }) => totalNs / count),
-    column('Shortest', 70, ({ minNs }) => minNs),
-    column('Longest', 70, ({ maxNs }) => maxNs),
-    sizes('Grid', ({ grid }) => grid),
-    sizes('Block', ({ block }) => block),
+    column(t`Total`, 70, ({ totalNs }) => totalNs),
+    column(t`Count`, 68, ({ count }) => count, figure),
+    column(t`Mean`, 70, ({ totalNs, count }) => totalNs / count),
+    column(t`Shortest`, 70, ({ minNs }) => minNs),
+    column(t`Longest`, 70, ({ maxNs }) => maxNs),
+    sizes(t`Grid`, ({ grid }) => grid),
+    sizes(t`Block`, ({ block }) => block),
     ...(totals.some(({ kernel }) => kernel?.registers) ? gpuColumns : []),
-    column('Size', 76, ({ bytes }) => bytes, formatBytes),
+    column(t`Size`, 76, ({ bytes }) => bytes, formatBytes),
   ];
 }

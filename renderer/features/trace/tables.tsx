@@ -1,5 +1,6 @@
 import { useMemo, useState } from 'react';
 import { finish } from '../../../protocol/frame-statistics';
+import { t } from '../../../protocol/i18n';
 import { formatDuration } from '../../../protocol/measures';
 import { percent } from '../../../protocol/occupancy';
 import { figure } from '../../../protocol/words';
@@ -14,9 +15,9 @@ import { summaryColumns, timeOf, type Total } from './summary';
 const KIND_OPTIONS = Object.entries(KINDS).map(([value, label]) => ({ value: value as Filter['kind'], label }));
 
 const GROUPS: { group: Total['group']; color: string; describe: (share: string) => string }[] = [
-  { group: 'kernels', color: '--accent', describe: (share) => `Kernels ${share}` },
-  { group: 'copies', color: '--warning', describe: (share) => `Copies ${share}` },
-  { group: 'memsets', color: '--syntax-comment', describe: (share) => `Memsets ${share}` },
+  { group: 'kernels', color: '--accent', describe: (share) => t`Kernels ${share}` },
+  { group: 'copies', color: '--warning', describe: (share) => t`Copies ${share}` },
+  { group: 'memsets', color: '--syntax-comment', describe: (share) => t`Memsets ${share}` },
 ];
 
 const Swatch = ({ color = '--text' }) => <span className="trace-swatch" style={{ background: `var(${color})` }} />;
@@ -26,7 +27,7 @@ export function Shares({ totals }: { totals: Total[] }) {
   const allNs = timeOf(totals);
   const parts = GROUPS.map((part) => ({ ...part, timeNs: timeOf(totals.filter(({ group }) => group === part.group)) }));
   return (
-    <div className="trace-shares" role="group" aria-label="Share of device time">
+    <div className="trace-shares" role="group" aria-label={t`Share of device time`}>
       {parts
         .filter(({ timeNs }) => timeNs > 0)
         .map(({ group, color, describe, timeNs }) => (
@@ -45,13 +46,13 @@ export function EventFilter({ shown }: { shown: Shown }) {
   return (
     <>
       <Select
-        label="Kind of event"
+        label={t`Kind of event`}
         value={kind}
         options={KIND_OPTIONS}
         onChange={(chosen) => useTrace.setState({ kind: chosen })}
       />
       <span className="muted truncate" role="status">
-        {`${figure(count)} of ${figure(shown.events.count)}`}
+        {t`${figure(count)} of ${figure(shown.events.count)}`}
       </span>
     </>
   );
@@ -66,7 +67,7 @@ export function EventTable({ shown: { events, columns } }: { shown: Shown }) {
   return (
     <>
       <Grid
-        label="Events"
+        label={t`Events`}
         {...{ columns, rows, sorting, selectedIndex }}
         isBusy={isArranging}
         onSort={(chosen) => useTrace.setState({ sorting: chosen })}
@@ -80,14 +81,16 @@ export function EventTable({ shown: { events, columns } }: { shown: Shown }) {
           )
         }
       />
-      {rows.length === 0 && !isArranging && <p className="trace-none">No event matches. Change or clear the filter.</p>}
+      {rows.length === 0 && !isArranging && (
+        <p className="trace-none">{t`No event matches. Change or clear the filter.`}</p>
+      )}
     </>
   );
 }
 
 /** Choosing a line selects its longest event. */
 export function SummaryTable({ shown: { totals } }: { shown: Shown }) {
-  const [sorting, setSorting] = useState<Sorting>({ column: 'Total', isDescending: true });
+  const [sorting, setSorting] = useState<Sorting>({ column: t`Total`, isDescending: true });
   const text = useTrace((state) => state.text);
   const selected = useTrace((state) => state.selected);
   const columns = useMemo(() => summaryColumns(totals), [totals]);
@@ -102,7 +105,7 @@ export function SummaryTable({ shown: { totals } }: { shown: Shown }) {
   return (
     <>
       <Grid
-        label="Summary"
+        label={t`Summary`}
         {...{ columns, rows, sorting }}
         selectedIndex={rows.findIndex((id) => totals[id]?.longest === selected)}
         onSort={setSorting}
@@ -113,8 +116,8 @@ export function SummaryTable({ shown: { totals } }: { shown: Shown }) {
       {rows.length === 0 && (
         <p className="trace-none">
           {text
-            ? 'No kernel matches. Change or clear the filter.'
-            : 'No kernel or copy ran. The events show the calls.'}
+            ? t`No kernel matches. Change or clear the filter.`
+            : t`No kernel or copy ran. The events show the calls.`}
         </p>
       )}
     </>

@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, type PointerEvent } from 'react';
 import { createPortal } from 'react-dom';
+import { t } from '../../../protocol/i18n';
 import { formatDuration, formatTime } from '../../../protocol/measures';
 import { useTheme } from '../../shell/theme';
 import { Facts } from './details';
@@ -54,12 +55,12 @@ export function Overview({ shown }: { shown: Shown }) {
   return (
     <div className="trace-overview">
       <span className="muted truncate" style={{ width: GUTTER_WIDTH }}>
-        {`${formatDuration(lengthOf(view))} of ${formatDuration(durationNs)}`}
+        {t`${formatDuration(lengthOf(view))} of ${formatDuration(durationNs)}`}
       </span>
       <div
         ref={strip}
         role="img"
-        aria-label={`Overview. The timeline shows ${shownTime(0)} to ${shownTime(1)}.`}
+        aria-label={t`Overview. The timeline shows ${shownTime(0)} to ${shownTime(1)}.`}
         onPointerDown={grab}
         onPointerMove={follow}
       >
@@ -112,8 +113,8 @@ export function Timeline({ shown }: { shown: Shown }) {
       ref={scroller}
       className="trace-timeline"
       role="application"
-      aria-label="Timeline"
-      aria-description="Arrow keys select events, and with Shift they measure. W and S zoom, and A and D pan."
+      aria-label={t`Timeline`}
+      aria-description={t`Arrow keys select events, and with Shift they measure. W and S zoom, and A and D pan.`}
       tabIndex={0}
       {...useGestures(shown)}
     >

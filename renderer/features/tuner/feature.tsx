@@ -1,3 +1,4 @@
+import { t, tAs } from '../../../protocol/i18n';
 import { timingSource } from '../../../protocol/lab';
 import { formatSweep, parseBlocks, parseDefines, parseLimits } from '../../../protocol/sweep-text';
 import type { Feature } from '../../shell/feature';
@@ -11,9 +12,9 @@ import { TrialChart } from './trial-chart';
 import './tuner.css';
 
 const AXES = [
-  { key: 'blocks', label: 'Blocks', placeholder: 'The usual shapes', parse: parseBlocks },
-  { key: 'maxRegisters', label: 'Register limits', placeholder: 'Such as 0, 32, 64', parse: parseLimits },
-  { key: 'defines', label: 'Defines', placeholder: 'Such as TILE=8,16', parse: parseDefines },
+  { key: 'blocks', label: tAs('shapes')`Blocks`, placeholder: t`The usual shapes`, parse: parseBlocks },
+  { key: 'maxRegisters', label: t`Register limits`, placeholder: t`Such as 0, 32, 64`, parse: parseLimits },
+  { key: 'defines', label: t`Defines`, placeholder: t`Such as TILE=8,16`, parse: parseDefines },
 ] as const;
 
 function Axis({ axis: { key, label, placeholder, parse } }: { axis: (typeof AXES)[number] }) {
@@ -27,11 +28,11 @@ function Summary() {
   const closed = useLab(({ setup }) => isSaved || setup?.version !== version);
   const device = useLab(({ setup }) => setup?.device.kind ?? 'cpu');
   if (!result) {
-    const hint = 'Each variant is compiled, checked against the launch as it is now, and timed.';
-    const progress = total > 0 ? `Tried ${trials.length} of ${total}. ${timingSource(device)}.` : 'Compiling…';
+    const hint = t`Each variant is compiled, checked against the launch as it is now, and timed.`;
+    const progress = total > 0 ? t`Tried ${trials.length} of ${total}. ${timingSource(device)}.` : t`Compiling…`;
     return (
       <div className="muted" role="status">
-        {isRunning ? progress : trials.length > 0 ? `Stopped. ${progress}` : hint}
+        {isRunning ? progress : trials.length > 0 ? t`Stopped. ${progress}` : hint}
       </div>
     );
   }
@@ -39,16 +40,18 @@ function Summary() {
   const speedup = (baseline.timing?.medianMs ?? 0) / (winner?.timing?.medianMs ?? 1);
   return (
     <div className="lab-controls" role="status">
-      <strong>{winner ? `The winner is ${speedup.toFixed(2)} times as fast.` : 'No variant is clearly faster.'}</strong>
+      <strong>
+        {winner ? t`The winner is ${speedup.toFixed(2)} times as fast.` : t`No variant is clearly faster.`}
+      </strong>
       <span className="muted">{timingSource(result.device.kind)}.</span>
       <span className="spacer" />
       {winner && closed && (
-        <span className="muted">{isSaved ? 'Saved in the project.' : 'The kernel has changed since. Tune again.'}</span>
+        <span className="muted">
+          {isSaved ? t`Saved in the project.` : t`The kernel has changed since. Tune again.`}
+        </span>
       )}
       {winner && !closed && (
-        <Button primary icon="check" onPress={() => attempt(saveWinner)}>
-          Use the Winner
-        </Button>
+        <Button primary icon="check" onPress={() => attempt(saveWinner)}>{t`Use the Winner`}</Button>
       )}
     </div>
   );
@@ -59,8 +62,8 @@ function TunerPanel() {
   const { isRunning, trials, result, failure } = useTuner();
   if (!kernel) {
     return (
-      <EmptyState icon="dashboard" title="Nothing to tune yet">
-        <p>Press “Run in Lab” above a kernel first. The tuner uses that launch’s arguments.</p>
+      <EmptyState icon="dashboard" title={t`Nothing to tune yet`}>
+        <p>{t`Press “Run in Lab” above a kernel first. The tuner uses that launch’s arguments.`}</p>
       </EmptyState>
     );
   }
@@ -77,7 +80,7 @@ function TunerPanel() {
             icon={isRunning ? 'debug-stop' : 'play'}
             onPress={() => attempt(isRunning ? stopTuning : startTuning)}
           >
-            {isRunning ? 'Stop Tuning' : 'Tune'}
+            {isRunning ? t`Stop Tuning` : t`Tune`}
           </Button>
         </div>
         {failure ? (
@@ -96,6 +99,6 @@ function TunerPanel() {
 
 export const tunerFeature: Feature = {
   start: trackTuner,
-  panelTabs: [{ id: 'tuner', title: 'Tuner', component: TunerPanel }],
-  commands: [{ id: 'tuner.run', title: "Tune the Lab's Kernel", menu: { name: 'Run', group: 2 }, run: startTuning }],
+  panelTabs: [{ id: 'tuner', title: t`Tuner`, component: TunerPanel }],
+  commands: [{ id: 'tuner.run', title: t`Tune the Lab's Kernel`, menu: { name: 'Run', group: 2 }, run: startTuning }],
 };

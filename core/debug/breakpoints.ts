@@ -59,6 +59,12 @@ export class Breakpoints {
     return this.placed.get(CURSOR)?.numbers.includes(number) ?? false;
   }
 
+  /** Why Run to Cursor's breakpoint could not be placed, after `apply`. */
+  get cursorProblem(): string | undefined {
+    const cursor = this.placed.get(CURSOR);
+    return cursor?.numbers.length === 0 ? cursor.problem : undefined;
+  }
+
   /** The program must not be running. */
   async apply({ alsoIf, cursor, ignoresOthers }: Scope = {}): Promise<void> {
     const wanted = [...this.wanted.filter(({ enabled }) => enabled), ...(cursor ? [cursor] : [])];

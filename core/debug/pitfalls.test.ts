@@ -37,6 +37,8 @@ describe.skipIf(!hasProgram('gdb'))('the debugger', () => {
     const stop = await program.start(at('unused'), at('host', { condition: 'i = 1' }), at('after'));
     expect(markOf(stop)).toBe('after');
     expect(program.problems).toEqual({ 0: expect.stringMatching(/no code/), 1: expect.stringMatching(/==/) });
+    const refused = await program.stopAfter((session) => session.continue(at('unused')));
+    expect([markOf(refused), refused.message]).toEqual(['after', expect.stringMatching(/no code/)]);
     expect(await program.valueOf('i++')).toMatch(/must not change/);
     expect(await program.valueOf('*data@1000000000')).toMatch(/at most 16 MiB/);
     expect(await program.valueOf('i')).toBe('7');

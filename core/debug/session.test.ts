@@ -111,6 +111,16 @@ describe.for(DEVICES)('on the $device', ({ device, usable }) => {
         expect([await program.status, program.output]).toEqual([3, `total 128 [${argument}]\n`]);
       });
 
+      test('sets values in device memory from the host, and in a kernel', async () => {
+        const program = await open();
+        await program.start(at('launch'), at('store', { only: cudaThread(0, 5) }));
+        await program.stopAfter((session) => session.assign(0, 'input[5]', 'input[20] + host[1]'));
+        await program.stopAfter((session) => session.continue());
+        expect(await program.valueOf('own')).toBe('42');
+        await program.stopAfter((session) => session.assign(0, 'own', '-1'));
+        expect([await program.valueOf('own'), await program.valueOf('other')]).toEqual(['-1', '<not set yet>']);
+      });
+
       test('reads host memory before the program has used its device', async () => {
         const program = await open();
         await program.start(at('allocate'));

@@ -84,7 +84,12 @@ export class DebugSession {
   }
 
   continue(runTo?: SourceLine): Promise<void> {
-    return this.resume(async (stop) => this.execution.run(await this.scopeFor(runTo, stop.focus)));
+    return this.resume(async (stop) => {
+      const scope = await this.scopeFor(runTo, stop.focus);
+      await this.breakpoints.apply(scope);
+      const message = this.breakpoints.cursorProblem;
+      return message ? { reason: 'step', message, place: this.halt.place } : this.execution.run(scope);
+    });
   }
 
   step(kind: StepKind): Promise<void> {

@@ -68,7 +68,9 @@ test.skipIf(!hasNvcc)('the guard adds no export to a library', async () => {
     'warpbench.json': { kind: 'sharedLibrary' },
   });
   const { output } = await project.build({ device: 'gpu' });
-  expect((await run('nm', ['-D', '--defined-only', output])).stdout).toMatch(/^\w+ T launch\n$/);
+  const { stdout } = await run('nm', ['-D', '--defined-only', output]);
+  // gold adds the bounds of the data to every library.
+  expect(stdout.replace(/.* (__bss_start|_edata|_end)\n/g, '')).toMatch(/^\w+ T launch\n$/);
 });
 
 test.skipIf(!hasNvcc)("a program keeps its own wrapper of one of the guard's functions", async () => {

@@ -54,7 +54,7 @@ function ProblemView({
     <div className="lab-problem" role="alert">
       <Icon name="error" className="error-text" />
       <p>
-        {/[.?。？]$/.test(message) ? message : `${message}.`}{' '}
+        {/[.?。？]$/.test(message) ? message : t`${message}.`}{' '}
         <span className="muted">
           {sentences(cause, fix, others > 0 && t`(${plural(others, '# more error', '# more errors')})`)}
         </span>

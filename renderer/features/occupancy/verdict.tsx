@@ -20,7 +20,7 @@ export function Verdict({ launch, kernel, gpu }: { launch: LaunchSizes; kernel: 
         </>
       ) : (
         <>
-          <strong>{describeOccupancy(fitted)}.</strong>{' '}
+          <strong>{t`${describeOccupancy(fitted)}.`}</strong>{' '}
           <span className="muted">{t`Each SM of ${gpu.name} holds ${plural(fitted.activeBlocksPerSm, '# block', '# blocks')}: ${fitted.activeWarpsPerSm} of ${gpu.maxWarps} warps.`}</span>
         </>
       )}

@@ -45,7 +45,7 @@ async function clean(): Promise<void> {
   if (answer === 'delete') await runInBuildPane('remote.clean', host);
 }
 
-const menu = { name: t`Build`, group: 5 } as const;
+const menu = { name: 'Build', group: 5 } as const;
 
 export const remoteFeature: Feature = {
   start() {

@@ -43,7 +43,7 @@ function Summary() {
       <strong>
         {winner ? t`The winner is ${speedup.toFixed(2)} times as fast.` : t`No variant is clearly faster.`}
       </strong>
-      <span className="muted">{timingSource(result.device.kind)}.</span>
+      <span className="muted">{t`${timingSource(result.device.kind)}.`}</span>
       <span className="spacer" />
       {winner && closed && (
         <span className="muted">

@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { BuildRequest } from '../core/build/prepare';
 import { parseOverride } from '../core/project/overrides';
 import { DEVICE_CHOICES, isDeviceChoice, WATCHERS, type DeviceChoice, type Watcher } from '../protocol/build';
+import { t } from '../protocol/i18n';
 
 export interface BuildFlags {
   device: DeviceChoice;
@@ -24,7 +25,7 @@ function deviceOption(isLocal: boolean): Option {
   return new Option('--device <device>', 'auto, gpu, cpu, or a remote HOST, HOST:gpu or HOST:cpu').argParser(
     (choice) => {
       if (isDeviceChoice(choice)) return choice;
-      throw new InvalidArgumentError('A host is written as name or user@name, in letters, digits, dots and dashes.');
+      throw new InvalidArgumentError(t`A host is written as name or user@name, in letters, digits, dots and dashes.`);
     },
   );
 }

@@ -4,8 +4,8 @@ import type { Step } from '../core/build/step';
 import { parseLogLine } from '../core/diagnostics/parse-log';
 import type { BuildEvent, BuildResult, KernelResources, Rebuild } from '../protocol/build';
 import type { Diagnostic } from '../protocol/diagnostic';
+import { clauses, plural, t, tAs } from '../protocol/i18n';
 import type { LibraryReport } from '../protocol/library';
-import { count } from '../protocol/words';
 import { formatDiagnostic, linkTo, paint, printable, say, SEVERITY_COLORS, showStatus } from './terminal';
 
 const MAX_LOG_LINES = 2000;
@@ -19,37 +19,43 @@ function colorLog(log: string): string {
     const painted = paint(SEVERITY_COLORS[found.severity], text);
     return found.file && path.isAbsolute(found.file) ? linkTo({ ...found, file: found.file }, painted) : painted;
   });
-  return [...shown, ...(lines.length > shown.length ? [`... and ${lines.length - shown.length} more lines`] : [])].join(
-    '\n',
-  );
+  return [
+    ...shown,
+    ...(lines.length > shown.length ? [t`... and ${lines.length - shown.length} more lines`] : []),
+  ].join('\n');
 }
 
 export function describeKernel(kernel: KernelResources): string {
   const { name, arch, registers, sharedBytes, spillStoreBytes } = kernel;
-  const spills = spillStoreBytes > 0 ? paint('yellow', `${spillStoreBytes} bytes spilled`) : 'no spills';
+  const spills = spillStoreBytes > 0 ? paint('yellow', t`${spillStoreBytes} bytes spilled`) : t`no spills`;
   const title = linkTo(kernel, paint('bold', printable(name).slice(0, 100)));
-  return `${title} (${arch}): ${count(registers, 'register')}, ${sharedBytes} bytes shared, ${spills}`;
+  return t`${title} (${arch}): ${plural(registers, '# register', '# registers')}, ${sharedBytes} bytes shared, ${spills}`;
 }
 
 export function describeTotals(diagnostics: Diagnostic[]): string[] {
   return (['error', 'warning'] as const).flatMap((wanted) => {
     const total = diagnostics.filter(({ severity }) => severity === wanted).length;
-    return total > 0 ? [count(total, wanted)] : [];
+    if (total === 0) return [];
+    return wanted === 'error'
+      ? t`${plural(total, '# error', '# errors')}`
+      : t`${plural(total, '# warning', '# warnings')}`;
   });
 }
 
 function printKernels(kernels: KernelResources[]): void {
   for (const kernel of kernels.slice(0, MAX_KERNEL_ROWS)) say(`  ${describeKernel(kernel)}`);
-  if (kernels.length > MAX_KERNEL_ROWS) say(`  ... and ${kernels.length - MAX_KERNEL_ROWS} more; --json lists all`);
+  if (kernels.length > MAX_KERNEL_ROWS)
+    say(`  ${t`... and ${kernels.length - MAX_KERNEL_ROWS} more; --json lists all`}`);
 }
 
 function printLibrary({ exports, dependencies, isStatic }: LibraryReport): void {
   const names = exports.map(({ name, symbol }) => (name === symbol ? name : `${name} (C++)`));
-  const more = names.length > MAX_KERNEL_ROWS ? `, and ${names.length - MAX_KERNEL_ROWS} more; --json lists all` : '';
-  say(printable(`  Exports: ${names.slice(0, MAX_KERNEL_ROWS).join(', ') || 'nothing'}${more}`));
-  say(
-    printable(isStatic ? `  Link with: ${dependencies.join(' ')}` : `  Needs: ${dependencies.join(', ') || 'nothing'}`),
-  );
+  const [shown, more] = [names.slice(0, MAX_KERNEL_ROWS).join(', ') || t`nothing`, names.length - MAX_KERNEL_ROWS];
+  const rows = [
+    more > 0 ? t`Exports: ${shown}, and ${more} more; --json lists all` : t`Exports: ${shown}`,
+    isStatic ? t`Link with: ${dependencies.join(' ')}` : t`Needs: ${dependencies.join(', ') || t`nothing`}`,
+  ];
+  for (const row of rows) say(printable(`  ${row}`));
 }
 
 function printResult({ ok, diagnostics, kernels, device, rebuilt, library, elapsedMs }: BuildResult): void {
@@ -63,10 +69,9 @@ function printResult({ ok, diagnostics, kernels, device, rebuilt, library, elaps
   if (ok && rebuilt.length > 0) printKernels(kernels);
   if (library) printLibrary(library);
   const totals = describeTotals(diagnostics);
-  const verdict = ok ? (rebuilt.length > 0 ? 'Built' : 'Up to date') : 'Build failed';
-  say(
-    [`${paint(['bold', ok ? 'green' : 'red'], verdict)} in ${(elapsedMs / 1000).toFixed(2)} s`, ...totals].join(', '),
-  );
+  const verdict = ok ? (rebuilt.length > 0 ? t`Built` : t`Up to date`) : t`Build failed`;
+  const time = t`${paint(['bold', ok ? 'green' : 'red'], verdict)} in ${(elapsedMs / 1000).toFixed(2)} s`;
+  say(clauses(time, ...totals));
 }
 
 const printCommands = (lines: string[]) => lines.forEach((line) => say(paint('dim', printable(line))));
@@ -78,7 +83,7 @@ function describeRebuild({ reason, phases, declined }: Rebuild, verbose: boolean
   if (!verbose) return reason;
   const listed = Object.entries(phases ?? {}).filter(([, names]) => names.length > 0);
   const how = declined
-    ? [`nvcc ran by itself because ${declined}`]
+    ? [t`nvcc ran by itself because ${declined}`]
     : listed.map(([verb, names]) => `${verb} ${names.join(', ')}`);
   return [reason, ...how].join('; ');
 }
@@ -94,9 +99,13 @@ export function buildPrinter(verbose: boolean): (event: BuildEvent) => void {
     if (event.type === 'start') {
       const { name, configuration, device, notes } = event;
       total = event.steps;
-      const why = device.reason ? ` because ${device.reason}` : '';
-      const place = `${device.kind.toUpperCase()}${device.host ? ` of ${device.host}` : ''}`;
-      say(paint('bold', printable(`Building ${name} (${configuration}) for the ${place}${why}`)));
+      const place = device.host
+        ? tAs('place')`${device.kind.toUpperCase()} of ${device.host}`
+        : device.kind.toUpperCase();
+      const heading = device.reason
+        ? t`Building ${name} (${configuration}) for the ${place} because ${device.reason}`
+        : t`Building ${name} (${configuration}) for the ${place}`;
+      say(paint('bold', printable(heading)));
       for (const note of notes) say(paint('cyan', printable(note)));
     } else if (event.type === 'step-start') {
       running.add(event.label);

@@ -1,4 +1,5 @@
 import { statusOfSignal } from '../core/run/exit';
+import { t } from '../protocol/i18n';
 
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -6,7 +7,7 @@ export class Cancelled extends Error {
   readonly status: number;
 
   constructor(signal: NodeJS.Signals) {
-    super('Cancelled.');
+    super(t`Cancelled.`);
     this.status = statusOfSignal(signal);
   }
 }

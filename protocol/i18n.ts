@@ -93,6 +93,9 @@ export const sentences = (...all: (string | false | undefined)[]): string =>
     .join(' ')
     .replace(/(?<=[。！？]) /g, '');
 
+/** Statements that share a line: "Built in 1 s, 2 warnings". */
+export const clauses = (...all: string[]): string => all.join(language() === 'en' ? ', ' : '，');
+
 /** "a and b". */
 export const allOf = (items: readonly string[]): string =>
   items.reduce((others, item) => (others ? t`${others} and ${item}` : item), '');

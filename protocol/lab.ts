@@ -3,6 +3,7 @@ import type { Device } from './build';
 import type { Diagnostic, PropertyChange } from './diagnostic';
 import { pathSchema } from './files';
 import type { ElementType, Frame } from './frame';
+import { t } from './i18n';
 import { argumentsSchema, launchNameSchema, type Argument, type LabLaunch } from './launch';
 import { selectionSchema, type PageAddress } from './project';
 import { request } from './request';
@@ -108,14 +109,14 @@ export const formatMs = (ms: number): string =>
   ms < 1 ? `${Number((ms * 1000).toPrecision(3))} µs` : `${Number(ms.toPrecision(3))} ms`;
 
 export const timingSource = (device: Device['kind']): string =>
-  device === 'gpu' ? 'GPU time, from CUDA events' : 'CPU time, which says nothing about a GPU';
+  device === 'gpu' ? t`GPU time, from CUDA events` : t`CPU time, which says nothing about a GPU`;
 
 export const describeTiming = ({ medianMs, lowMs, highMs, repeats }: Timing): string =>
-  `${formatMs(medianMs)} (middle half of ${repeats}: ${formatMs(lowMs)} to ${formatMs(highMs)})`;
+  t`${formatMs(medianMs)} (middle half of ${repeats}: ${formatMs(lowMs)} to ${formatMs(highMs)})`;
 
 export function describeVariant({ block, maxRegisters, defines }: Variant): string {
   const macros = Object.entries(defines).map(([name, value]) => `${name}=${value}`);
-  return [block.join(' x '), ...(maxRegisters > 0 ? [`limit ${maxRegisters}`] : []), ...macros].join(', ');
+  return [block.join(' x '), ...(maxRegisters > 0 ? [t`limit ${maxRegisters}`] : []), ...macros].join(', ');
 }
 
 const sourcesSchema = selectionSchema.extend({ drafts: z.array(z.tuple([pathSchema, z.string()])) });

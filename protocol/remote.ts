@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { HOST_NAME } from './build';
 import type { Fault } from './doctor';
+import { sentences, t } from './i18n';
 import { request } from './request';
 
 /** Where one Slurm job stands. */
@@ -18,13 +19,13 @@ export interface QueueState {
 export type QueueListener = (state: QueueState) => void;
 
 export function describeQueue({ host, job, phase, reason, start, node }: QueueState): string {
-  if (phase === 'ended') return `Job ${job} on ${host} has ended.`;
-  if (phase === 'running') return `Job ${job} is running on node ${node} of ${host}.`;
-  return [
-    `Job ${job} is waiting in the queue of ${host}.`,
-    ...(reason ? [`Slurm's reason is ${reason}.`] : []),
-    ...(start ? [`It is expected to start by ${start}.`] : []),
-  ].join(' ');
+  if (phase === 'ended') return t`Job ${job} on ${host} has ended.`;
+  if (phase === 'running') return t`Job ${job} is running on node ${node} of ${host}.`;
+  return sentences(
+    t`Job ${job} is waiting in the queue of ${host}.`,
+    reason && t`Slurm's reason is ${reason}.`,
+    start && t`It is expected to start by ${start}.`,
+  );
 }
 
 /** Says each thing once, and nothing of a job's end. */
@@ -51,10 +52,10 @@ export interface RemoteReport {
 
 export function describeRemote({ compiler, toolkit, gpus, partitions, folder }: RemoteReport): string[] {
   return [
-    `Compiler: ${compiler}`,
-    `Toolkit: ${toolkit ?? 'none'}`,
-    partitions ? `Slurm partitions: ${partitions.join(', ')}` : `GPUs: ${gpus.join(', ') || 'none'}`,
-    `Folder: ${folder}`,
+    t`Compiler: ${compiler}`,
+    t`Toolkit: ${toolkit ?? t`none`}`,
+    partitions ? t`Slurm partitions: ${partitions.join(', ')}` : t`GPUs: ${gpus.join(', ') || t`none`}`,
+    t`Folder: ${folder}`,
   ];
 }
 

@@ -1,8 +1,12 @@
 import { z } from 'zod';
-import { anyOf, t } from './i18n';
+import { zhCN } from 'zod/locales';
+import { anyOf, language, t } from './i18n';
 import { launchNameSchema, launchSchema, type WrittenLaunch } from './launch';
 import { PROPERTIES, PROPERTY_KEYS, type PropertyKey } from './properties';
 import type { ListItem, PropertyScope, PropertyType, WrittenValue } from './property-types';
+
+// For the mistakes that have no message of ours.
+if (language() === 'zh-CN') z.config(zhCN());
 
 export const SHEET_VERSION = 1;
 

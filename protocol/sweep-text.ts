@@ -1,4 +1,5 @@
 /** A sweep as it is typed, on the command line or in the Tuner. Empty text gives undefined, and wrong text throws. */
+import { t } from './i18n';
 import { sweepSchema, type Sweep } from './launch';
 
 const words = (text: string) => text.split(/[\s,]+/).filter(Boolean);
@@ -7,7 +8,7 @@ const numberOrText = (text: string) => (String(Number(text)) === text ? Number(t
 function checked<Key extends keyof Sweep>(key: Key, text: string, value: unknown, example: string): Sweep[Key] {
   if (!text.trim()) return undefined;
   const { data } = sweepSchema.safeParse({ [key]: value });
-  if (!data) throw new Error(`Expected something like ${example}.`);
+  if (!data) throw new Error(t`Expected something like ${example}.`);
   return data[key];
 }
 

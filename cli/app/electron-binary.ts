@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { installedPath, toolsPath } from '../../core/paths';
 import { UserError } from '../../core/user-error';
 import { devDependencies } from '../../package.json';
+import { t } from '../../protocol/i18n';
 
 export interface ElectronBinary {
   executable: string;
@@ -96,7 +97,7 @@ function installNpmPackage(): void {
 }
 
 function install(): ElectronBinary | undefined {
-  console.error('Downloading Electron...');
+  console.error(t`Downloading Electron...`);
   if (!fs.existsSync(path.join(npmPackage, 'install.js'))) installNpmPackage();
   spawnSync(process.execPath, [path.join(npmPackage, 'install.js')], { stdio: 'ignore', timeout: DOWNLOAD_TIMEOUT_MS });
   const official = findOfficial();
@@ -107,8 +108,9 @@ function install(): ElectronBinary | undefined {
     const { code, message } = error as NodeJS.ErrnoException;
     throw new UserError(
       'no-electron',
-      `Electron could not be downloaded, and conda-forge did not help: ${code === 'ENOENT' ? 'micromamba is not installed' : message}.\n` +
-        `Run "npx install-electron" in ${home} to see why the download fails; HTTPS_PROXY or ELECTRON_MIRROR may cure it.`,
+      t`Electron could not be downloaded, and conda-forge did not help: ${code === 'ENOENT' ? t`micromamba is not installed` : message}.` +
+        '\n' +
+        t`Run "npx install-electron" in ${home} to see why the download fails; HTTPS_PROXY or ELECTRON_MIRROR may cure it.`,
     );
   }
   return undefined;
@@ -119,7 +121,7 @@ export function provideElectron(): ElectronBinary {
   const official = findOfficial() ?? (findConda() ? undefined : install());
   if (official) return official;
   const conda = findConda();
-  if (!conda) throw new UserError('no-electron', `Electron is missing from ${condaFolder}. Delete it and try again.`);
-  console.error(`Using Electron ${conda.version} from conda-forge (${CONDA.spec}), as the usual download failed.`);
+  if (!conda) throw new UserError('no-electron', t`Electron is missing from ${condaFolder}. Delete it and try again.`);
+  console.error(t`Using Electron ${conda.version} from conda-forge (${CONDA.spec}), as the usual download failed.`);
   return conda;
 }

@@ -7,6 +7,7 @@ import { inheritedEnvironment } from '../../core/toolchain/environment';
 import { UserError } from '../../core/user-error';
 import { ANNOUNCE_SWITCH, STARTED_LINE } from '../../protocol/app-start';
 import type { Command } from '../../protocol/build';
+import { t } from '../../protocol/i18n';
 import { hasDisplay } from './display';
 import { provideElectron, userFlags } from './electron-binary';
 import { startFailure } from './start-failure';
@@ -15,8 +16,8 @@ import { prepareTerminalModule } from './terminal-module';
 /** What starts the window, however Warpbench was installed. Paths to open may follow. */
 export function appCommand(): Command {
   if (!hasDisplay()) {
-    throw new UserError('no-display', 'There is no display for a window.', {
-      fix: 'Use "warpbench run PATH --frames DIR" to save the pictures as files.',
+    throw new UserError('no-display', t`There is no display for a window.`, {
+      fix: t`Use "warpbench run PATH --frames DIR" to save the pictures as files.`,
     });
   }
   // This process's mount of an AppImage ends with it, so the app needs one of its own.

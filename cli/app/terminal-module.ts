@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { installedPath } from '../../core/paths';
 import { UserError } from '../../core/user-error';
+import { t } from '../../protocol/i18n';
 
 /**
  * The window's terminals need node-pty, which npm compiles on Linux. It is optional, so that the command line also
@@ -13,8 +14,8 @@ export function prepareTerminalModule(): void {
   try {
     require('node-pty');
   } catch {
-    throw new UserError('no-app', 'The window needs node-pty, which npm did not build.', {
-      fix: 'Install Python, make and a C++ compiler, and install Warpbench again with --allow-scripts=node-pty.',
+    throw new UserError('no-app', t`The window needs node-pty, which npm did not build.`, {
+      fix: t`Install Python, make and a C++ compiler, and install Warpbench again with --allow-scripts=node-pty.`,
     });
   }
   // Its helper for macOS is published without permission to execute.

@@ -7,6 +7,7 @@ import { UserError } from '../../core/user-error';
 import { EVENTS_VARIABLE, parseDeviceChoice, type BuildEvent, type BuildResult } from '../../protocol/build';
 import type { Diagnostic } from '../../protocol/diagnostic';
 import { isScriptFile } from '../../protocol/file-kinds';
+import { t } from '../../protocol/i18n';
 import { buildRequest, withBuildOptions, type BuildFlags } from '../build-options';
 import { buildPrinter } from '../build-printer';
 import { cancellable } from '../cancellation';
@@ -39,8 +40,8 @@ export function buildAndReport(target: string, flags: BuildFlags): Promise<Build
     if (script && !statSync(script, { throwIfNoEntry: false })?.isDirectory()) {
       if (parseDeviceChoice(flags.device).host === undefined)
         return (await import('../../core/interop/scripts')).buildForScript(request, options, script);
-      const error = new UserError('usage', 'Python and MATLAB files run on this machine only.', {
-        fix: 'Choose a device of this machine.',
+      const error = new UserError('usage', t`Python and MATLAB files run on this machine only.`, {
+        fix: t`Choose a device of this machine.`,
       });
       return (await import('../../core/build/build')).build(request, options, () => Promise.reject(error));
     }

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Command } from 'commander';
 import { check } from '../../core/check/check';
+import { clauses, t } from '../../protocol/i18n';
 import { buildRequest, withBuildOptions, type BuildFlags } from '../build-options';
 import { describeKernel, describeTotals, printStep } from '../build-printer';
 import { cancellable } from '../cancellation';
@@ -16,7 +17,7 @@ export function addCheckCommand(program: Command): void {
       const { diagnostics, kernels } = result;
       process.exitCode = exitStatus(diagnostics);
       if (flags.json) return printJson(result);
-      const totals = describeTotals(diagnostics).join(', ') || 'No problems';
+      const totals = clauses(...describeTotals(diagnostics)) || t`No problems`;
       const report = [...kernels.map(describeKernel), ...diagnostics.map(formatDiagnostic), totals].join('\n');
       console.log(process.stdout.isTTY ? report : stripVTControlCharacters(report));
     });

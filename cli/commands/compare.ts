@@ -6,7 +6,8 @@ import { UserError } from '../../core/user-error';
 import type { Frame } from '../../protocol/frame';
 import { arrayToFrame } from '../../protocol/frame-array';
 import { DEFAULT_TOLERANCE } from '../../protocol/frame-tolerance';
-import { count, figure } from '../../protocol/words';
+import { plural, t } from '../../protocol/i18n';
+import { figure } from '../../protocol/words';
 import { wholeNumber } from '../arguments';
 import { withBuildOptions } from '../build-options';
 import { printJson } from '../terminal';
@@ -20,7 +21,7 @@ interface CompareFlags extends RunFlags {
 
 function tolerance(text: string): number {
   if (text.trim() !== '' && Number(text) >= 0 && Number.isFinite(Number(text))) return Number(text);
-  throw new InvalidArgumentError('Expected a number from 0, such as 1e-4.');
+  throw new InvalidArgumentError(t`Expected a number from 0, such as 1e-4.`);
 }
 
 const readArray = async (file: string) => decodeArrayFile(await readFile(file), file);
@@ -35,26 +36,26 @@ async function lastFrameOf(target: string, flags: CompareFlags): Promise<Frame |
   const status = await buildAndRun(target, [], { ...flags, onFrame, divertOutput: true, explain: true });
   if (status === undefined) return undefined;
   if (status !== 0)
-    throw new UserError('program-failed', `The program exited with status ${status}, so nothing was compared.`);
+    throw new UserError('program-failed', t`The program exited with status ${status}, so nothing was compared.`);
   if (shown.last) return shown.last;
   throw new UserError(
     'no-frame',
-    `The program showed nothing${flags.name === undefined ? '' : ` named "${flags.name}"`}.`,
+    flags.name === undefined ? t`The program showed nothing.` : t`The program showed nothing named "${flags.name}".`,
     {
       fix:
-        shown.names.size > 0 ? `Choose from: ${[...shown.names].join(', ')}.` : 'Pass its result to warpbench::show.',
+        shown.names.size > 0 ? t`Choose from: ${[...shown.names].join(', ')}.` : t`Pass its result to warpbench::show.`,
     },
   );
 }
 
 function comparisonText({ ok, values, mismatches, first, worst }: Comparison, { rtol, atol }: CompareFlags): string {
-  const limits = `rtol ${rtol} and atol ${atol}`;
-  if (ok) return `All ${count(values, 'value')} agree within ${limits}.`;
-  const line = ({ index, actual, expected }: Mismatch) => `[${index.join(', ')}] is ${actual}, expected ${expected}`;
+  const limits = t`rtol ${rtol} and atol ${atol}`;
+  if (ok) return t`All ${plural(values, '# value', '# values')} agree within ${limits}.`;
+  const line = ({ index, actual, expected }: Mismatch) => t`[${index.join(', ')}] is ${actual}, expected ${expected}`;
   return [
-    `${figure(mismatches)} of ${count(values, 'value')} differ by more than ${limits}.`,
+    t`${figure(mismatches)} of ${plural(values, '# value', '# values')} differ by more than ${limits}.`,
     ...first.map((one) => `  ${line(one)}`),
-    ...(worst && mismatches > 1 ? [`Worst: ${line(worst)}`] : []),
+    ...(worst && mismatches > 1 ? [t`Worst: ${line(worst)}`] : []),
   ].join('\n');
 }
 

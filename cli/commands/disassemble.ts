@@ -5,7 +5,7 @@ import { disassemble } from '../../core/assembly/disassemble';
 import { chooseRoutines, kernelNames, listingOf } from '../../core/assembly/listing';
 import { UserError } from '../../core/user-error';
 import type { Listing } from '../../protocol/assembly';
-import { count } from '../../protocol/words';
+import { plural, t } from '../../protocol/i18n';
 import { buildRequest, withBuildOptions, type BuildFlags } from '../build-options';
 import { printStep } from '../build-printer';
 import { cancellable } from '../cancellation';
@@ -33,9 +33,9 @@ async function listAll(target: string, flags: DisassembleFlags, signal: AbortSig
     }
   }
   if (listings.length > 0) return listings;
-  if (known.size === 0) throw new UserError('no-device-code', 'The program has no kernels.');
-  throw new UserError('usage', `There is no kernel named ${flags.kernel}.`, {
-    fix: `Choose one of: ${[...known].join(', ')}.`,
+  if (known.size === 0) throw new UserError('no-device-code', t`The program has no kernels.`);
+  throw new UserError('usage', t`There is no kernel named ${flags.kernel}.`, {
+    fix: t`Choose one of: ${[...known].join(', ')}.`,
   });
 }
 
@@ -63,7 +63,8 @@ export function addDisassembleCommand(program: Command): void {
         const listings = await cancellable((signal) => listAll(target, flags, signal));
         if (flags.json) return printJson({ ok: true, listings, diagnostics: [] });
         for (const listing of listings) {
-          const title = `// ${path.basename(listing.file)}, ${listing.arch}: ${count(listing.instructions, 'instruction')}`;
+          const size = t`${plural(listing.instructions, '# instruction', '# instructions')}`;
+          const title = `// ${path.basename(listing.file)}, ${listing.arch}: ${size}`;
           console.log(printable(`${title}\n${annotate(listing)}`));
         }
       } catch (error) {

@@ -7,6 +7,7 @@ import { install } from '../../core/toolchain/doctor/install';
 import { findToolchain } from '../../core/toolchain/toolchain';
 import { INSTALLABLES, installationSchema, type Choices, type Installation } from '../../protocol/doctor';
 import { devicesText, reportText } from '../../protocol/doctor-text';
+import { t } from '../../protocol/i18n';
 import { cancellable } from '../cancellation';
 import { printable, printJson, say, showStatus } from '../terminal';
 
@@ -25,7 +26,7 @@ function installation(text: string): Installation {
   const [name, version] = text.split(/=(.*)/);
   const { data } = installationSchema.safeParse({ name, version });
   if (data) return data;
-  throw new InvalidArgumentError(`Choose from ${INSTALLABLES.join(', ')}, with a version as in toolkit=12.6 or none.`);
+  throw new InvalidArgumentError(t`Choose from ${INSTALLABLES.join(', ')}, with a version as in toolkit=12.6 or none.`);
 }
 
 function changedChoices({ useNvcc, useCompiler, useArch, usePython }: DoctorFlags): Choices {
@@ -45,7 +46,7 @@ async function doctor(flags: DoctorFlags): Promise<void> {
   if (Object.keys(change).length > 0) await writeChoices(change);
   if (wanted) {
     const onProgress = ({ line }: { line: string }) => say(printable(line));
-    say(`Installed in ${printable(await cancellable((signal) => install(folder, wanted, { signal, onProgress })))}`);
+    say(t`Installed in ${printable(await cancellable((signal) => install(folder, wanted, { signal, onProgress })))}`);
   }
   if (flags.devices) {
     const devices = await queryDevices(await findToolchain(folder));

@@ -4,20 +4,21 @@ import type { Command } from 'commander';
 import { explainLog } from '../../core/diagnostics/explain-log';
 import { decodeText } from '../../core/text/encoding';
 import { UserError } from '../../core/user-error';
+import { t } from '../../protocol/i18n';
 import { formatAdvice, printable, printJson, say } from '../terminal';
 
 /** Not much more fits in one string. */
 const MAX_LOG_MIB = 500;
 
 async function readLog(file: string): Promise<string> {
-  if (file === '-' && process.stdin.isTTY) say('Paste the log, then press Ctrl+D (on Windows, Ctrl+Z and Enter).');
+  if (file === '-' && process.stdin.isTTY) say(t`Paste the log, then press Ctrl+D (on Windows, Ctrl+Z and Enter).`);
   const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file)).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ENOENT' && error.code !== 'EISDIR') throw error;
-    throw new UserError('usage', `${file} is not a file.`, { fix: 'Name a log file, or send the text on stdin.' });
+    throw new UserError('usage', t`${file} is not a file.`, { fix: t`Name a log file, or send the text on stdin.` });
   });
   if (bytes.length > MAX_LOG_MIB << 20)
-    throw new UserError('usage', `Logs are limited to ${MAX_LOG_MIB} MiB.`, {
-      fix: 'Send a part of it, with head or tail.',
+    throw new UserError('usage', t`Logs are limited to ${MAX_LOG_MIB} MiB.`, {
+      fix: t`Send a part of it, with head or tail.`,
     });
   // A log that several tools appended to may be in no one encoding, and the messages that matter are ASCII.
   return decodeText(bytes).then(
@@ -35,7 +36,7 @@ export function addExplainCommand(program: Command): void {
     .action(async (file: string, { json }: { json?: boolean }) => {
       const findings = explainLog(await readLog(file));
       if (json) return printJson({ findings });
-      if (findings.length === 0) return say('Warpbench recognises no failure in this log.');
+      if (findings.length === 0) return say(t`Warpbench recognises no failure in this log.`);
       const paragraphs = findings.map(
         ({ code, evidence, message, fix }) =>
           `${printable(evidence)} [${code}]${formatAdvice({ cause: message, fix }, false)}`,

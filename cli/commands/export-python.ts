@@ -4,6 +4,7 @@ import type { BuildOptions } from '../../core/build/build';
 import type { BuildRequest } from '../../core/build/prepare';
 import { locateProject } from '../../core/project/project';
 import { UserError } from '../../core/user-error';
+import { anyOf, t } from '../../protocol/i18n';
 import { LAUNCHER_LIBRARIES, type LauncherLibrary } from '../../protocol/library';
 import { buildRequest, withBuildOptions, type BuildFlags } from '../build-options';
 import { reportExport } from '../export-report';
@@ -25,7 +26,10 @@ async function exportModule(request: BuildRequest, options: BuildOptions, out: s
 async function exportPython(target: string, flags: PythonFlags): Promise<void> {
   const { for: library, launch, out } = flags;
   if (launch !== undefined && !library)
-    throw new UserError('usage', `Say what launches it: --for ${LAUNCHER_LIBRARIES.join(' or --for ')}.`);
+    throw new UserError(
+      'usage',
+      t`Say what launches it: ${anyOf(LAUNCHER_LIBRARIES.map((library) => `--for ${library}`))}.`,
+    );
   // A module is mostly imported where it was made, so with no GPU it is for the CPU device.
   const request = buildRequest(target, { ...flags, toRun: flags.device === 'auto' });
   await reportExport(request, flags, async (options) => {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Command } from 'commander';
+import { t } from '../../protocol/i18n';
 import { IMPORT_SECTIONS, type ImportResult } from '../../protocol/interop';
 import { formatAdvice, linkTo, paint, printable, printJson, say } from '../terminal';
 
@@ -19,8 +20,9 @@ function printReport({ diagnostics, files, needsSdk }: ImportResult, isWritten: 
       say(`  ${paint('dim', `${place}:`)} ${printable(entry.message)}${formatAdvice(entry).replaceAll('\n', '\n  ')}`);
     }
   }
-  for (const { file, exists } of files) say(`${exists ? 'Kept' : isWritten ? 'Wrote' : 'Would write'} ${near(file)}`);
-  if (needsSdk) say('If you have the SDK, --sdk DIR sets its macro.');
+  for (const { file, exists } of files)
+    say(exists ? t`Kept ${near(file)}` : isWritten ? t`Wrote ${near(file)}` : t`Would write ${near(file)}`);
+  if (needsSdk) say(t`If you have the SDK, --sdk DIR sets its macro.`);
 }
 
 export function addImportCommand(program: Command): void {

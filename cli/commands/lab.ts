@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import { diagnosticsOf } from '../../core/lab/failure';
+import { plural, t } from '../../protocol/i18n';
 import { describeTiming, FIRST_INPUTS, FRAMES_PER_SECOND, timingSource, type LabResult } from '../../protocol/lab';
 import { narrateQueue } from '../../protocol/remote';
-import { count } from '../../protocol/words';
 import { wholeNumber } from '../arguments';
 import { buildRequest, withBuildOptions, type BuildFlags } from '../build-options';
 import { cancellable } from '../cancellation';
@@ -39,7 +39,8 @@ async function runLab(target: string, flags: LabFlags, signal: AbortSignal) {
       const request = frame === 0 ? { ...buildRequest(target, flags), toRun: true, launch: flags.launch } : undefined;
       result = await lab.frame({ ...FIRST_INPUTS, frame, timeSeconds: frame / FRAMES_PER_SECOND }, request);
       const { name, reason } = result?.setup?.device ?? {};
-      if (name && frame === 0) say(paint('bold', `Running on ${name}${reason ? `, because ${reason}` : ''}`));
+      if (name && frame === 0)
+        say(paint('bold', reason ? t`Running on ${name}, because ${reason}` : t`Running on ${name}`));
       (flags.json ? process.stderr : process.stdout).write(result?.output ?? '');
       for (const shown of result?.frames ?? []) if (folder) saved.push(await saveFrame(folder, saved.length, shown));
     }
@@ -68,7 +69,7 @@ export function addLabCommand(program: Command): void {
       process.exitCode = exitStatus(diagnostics);
       diagnostics.map(formatDiagnostic).forEach(say);
       if (flags.frames && frames.length > 0)
-        say(`Saved ${count(frames.length, 'frame')} in ${printable(path.resolve(flags.frames))}`);
+        say(t`Saved ${plural(frames.length, '# frame', '# frames')} in ${printable(path.resolve(flags.frames))}`);
       if (flags.json) printJson(result);
       else if (timing) console.log(`${describeTiming(timing)}. ${timingSource(timing.device)}.`);
     });

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { createProject, TEMPLATES } from '../../core/project/templates';
 import { UserError } from '../../core/user-error';
+import { t } from '../../protocol/i18n';
 import { printJson } from '../terminal';
 
 function listTemplates(asJson: boolean): void {
@@ -19,7 +20,7 @@ export function addNewCommand(program: Command): void {
     .option('--json', 'print the result as JSON')
     .action(async (template: string | undefined, given: string | undefined, { json = false }: { json?: boolean }) => {
       if (template === undefined) return listTemplates(json);
-      if (given === undefined) throw new UserError('usage', `Name a folder too: warpbench new ${template} DIR`);
+      if (given === undefined) throw new UserError('usage', t`Name a folder too: warpbench new ${template} DIR`);
       const folder = path.resolve(given);
       await createProject(template, folder);
       if (json) printJson({ ok: true, folder, diagnostics: [] });

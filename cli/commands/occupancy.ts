@@ -5,9 +5,9 @@ import {
   MAX_REGISTERS_PER_THREAD,
   type Architecture,
 } from '../../protocol/architectures';
+import { plural, t } from '../../protocol/i18n';
 import { largestBlockOf, launchFault } from '../../protocol/launch-faults';
 import { describeOccupancy, occupancyOf } from '../../protocol/occupancy';
-import { count } from '../../protocol/words';
 import { wholeNumber } from '../arguments';
 import { printJson } from '../terminal';
 
@@ -23,7 +23,7 @@ interface OccupancyFlags {
 function architecture(text: string): Architecture {
   const found = /^(sm_|compute_)?\d+(\.\d|[af])?$/.test(text) && findArchitecture(text.replace('.', ''));
   if (found) return found;
-  throw new InvalidArgumentError(`Choose from ${ARCHITECTURES.map(({ name }) => name).join(', ')}.`);
+  throw new InvalidArgumentError(t`Choose from ${ARCHITECTURES.map(({ name }) => name).join(', ')}.`);
 }
 
 function calculate({ arch: gpu, registers, threads, shared: sharedBytes, optIn, json }: OccupancyFlags): void {
@@ -33,8 +33,8 @@ function calculate({ arch: gpu, registers, threads, shared: sharedBytes, optIn, 
   const fitted = occupancyOf({ threads, registers, sharedBytes }, gpu);
   const result = fault ? { ...fitted, activeBlocksPerSm: 0, activeWarpsPerSm: 0, occupancy: 0, limiters: [] } : fitted;
   const message = fault
-    ? `A kernel cannot launch ${fault.reason} ${fault.fix}`
-    : `${describeOccupancy(result)}: ${count(result.activeBlocksPerSm, 'block')} and ${result.activeWarpsPerSm} of ${gpu.maxWarps} warps on each SM.`;
+    ? t`A kernel cannot launch ${fault.reason} ${fault.fix}`
+    : t`${describeOccupancy(result)}: ${plural(result.activeBlocksPerSm, '# block', '# blocks')} and ${result.activeWarpsPerSm} of ${gpu.maxWarps} warps on each SM.`;
   if (json) printJson({ launchable: !fault, ...result, largestBlock: largestBlockOf(kernel, gpu), message });
   else console.log(message);
 }

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { profiler } from '../../core/profile/profiler';
 import type { Fault } from '../../protocol/doctor';
+import { sentences, t } from '../../protocol/i18n';
 import { formatDuration, formatRate } from '../../protocol/measures';
 import { percent } from '../../protocol/occupancy';
 import type { Counters, KernelProfile, ProfileChoice } from '../../protocol/profile';
@@ -8,6 +9,7 @@ import * as words from '../../protocol/profile-words';
 import { wholeNumber } from '../arguments';
 import { withBuildOptions } from '../build-options';
 import { inspectInStages } from '../stages';
+import { padded } from '../../protocol/words';
 import { formatAdvice, formatDiagnostic, paint, printable, printJson, say } from '../terminal';
 import { exitStatus } from './build';
 import type { RunFlags } from './run';
@@ -16,31 +18,31 @@ function counterLines(kernel: KernelProfile, counters: Counters): string[] {
   const { computeShare, memoryShare, dram, achievedOccupancy, theoreticalOccupancy } = counters;
   const { title, text } = words.verdictOn(kernel, counters);
   const traffic = dram
-    ? ` (DRAM: ${formatRate(dram.bytesPerSecond, 'B')} of ${formatRate(dram.peakBytesPerSecond, 'B')})`
+    ? ` ${t`(DRAM: ${formatRate(dram.bytesPerSecond, 'B')} of ${formatRate(dram.peakBytesPerSecond, 'B')})`}`
     : '';
-  const labelled = (label: string, lines: string[]) => lines.map((line, at) => (at ? '' : label).padEnd(11) + line);
+  const labelled = (label: string, lines: string[]) => lines.map((line, at) => padded(at ? '' : label, 11) + line);
   const stalls = words.notableStalls(counters).flatMap((stall, at) => {
     const advice = words.describeStall(stall);
     const line = `${percent(stall.share).padEnd(5)}${advice.title}`;
     return at < 2 ? [line, `     ${advice.text}`] : [line];
   });
   return [
-    `${title}. ${text}`,
-    ...labelled('Compute', [percent(computeShare)]),
-    ...labelled('Memory', [percent(memoryShare) + traffic]),
-    ...labelled('Occupancy', [
-      `${percent(achievedOccupancy)} achieved, ${percent(theoreticalOccupancy)} theoretical`,
+    sentences(t`${title}.`, text),
+    ...labelled(t`Compute`, [percent(computeShare)]),
+    ...labelled(t`Memory`, [percent(memoryShare) + traffic]),
+    ...labelled(t`Occupancy`, [
+      t`${percent(achievedOccupancy)} achieved, ${percent(theoreticalOccupancy)} theoretical`,
       ...words.occupancyNotes(counters),
     ]),
-    ...labelled('Roofline', words.rooflinePoints(counters).map(words.describePoint)),
-    ...labelled('Warps', stalls),
+    ...labelled(t`Roofline`, words.rooflinePoints(counters).map(words.describePoint)),
+    ...labelled(t`Warps`, stalls),
   ];
 }
 
 function formatKernel(kernel: KernelProfile, launch: number): string {
   const { name, durationNs, counters, timing } = kernel;
   return [
-    `${printable(name)}, launch ${launch}: ${formatDuration(durationNs)}`,
+    t`${printable(name)}, launch ${launch}: ${formatDuration(durationNs)}`,
     words.describeLaunch(kernel),
     ...(counters ? counterLines(kernel, counters) : []),
     ...(timing ? [words.describeLaunches(timing)] : []),
@@ -57,7 +59,7 @@ async function profile(target: string, args: string[], flags: RunFlags & Profile
   let hasSaidWhy = false;
   const inspected = await inspectInStages(target, args, { ...flags, maxFrames }, inspector, ({ fallback }) => {
     sayWhy(fallback);
-    say('The kernels will be timed instead.');
+    say(t`The kernels will be timed instead.`);
     hasSaidWhy = true;
   });
   if (!inspected) return;
@@ -72,7 +74,7 @@ async function profile(target: string, args: string[], flags: RunFlags & Profile
 
 function kernelName(text: string): string {
   if (/^[A-Za-z_][\w:]*(<.*>)?$/.test(text)) return text;
-  throw new InvalidArgumentError("Expected a kernel's name, such as blur or 'blur<float, 3>'.");
+  throw new InvalidArgumentError(t`Expected a kernel's name, such as blur or 'blur<float, 3>'.`);
 }
 
 export function addProfileCommand(program: Command): void {

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { t } from '../../protocol/i18n';
 import { describeRemote } from '../../protocol/remote';
 import { cancellable } from '../cancellation';
 import { formatAdvice, paint, printable, printJson, say } from '../terminal';
@@ -18,13 +19,13 @@ async function list({ json }: Flags): Promise<void> {
   if (json) return printJson({ hosts, settings: settingsFile() });
   for (const host of hosts) console.log(host);
   if (hosts.length === 0)
-    say(`No host is named in your ssh config or in ${printable(settingsFile())}. Add one to either.`);
+    say(t`No host is named in your ssh config or in ${printable(settingsFile())}. Add one to either.`);
 }
 
 async function check(host: string, { json }: Flags): Promise<void> {
   const report = await cancellable(async (signal) => (await manage()).checkHost(host, signal));
   if (json) return printJson({ ok: true, ...report });
-  console.log(printable([`${host} is ready.`, ...describeRemote(report)].join('\n')));
+  console.log(printable([t`${host} is ready.`, ...describeRemote(report)].join('\n')));
   for (const { message, fix } of report.findings) say(paint('yellow', printable(message)) + formatAdvice({ fix }));
 }
 
@@ -47,7 +48,7 @@ export function addRemoteCommand(program: Command): void {
     .argument('<host>', 'a host from the list, or user@host')
     .action(async (host: string) => {
       const folder = await cancellable(async (signal) => (await manage()).cleanHost(host, signal));
-      say(printable(`Deleted ${folder} on ${host}.`));
+      say(printable(t`Deleted ${folder} on ${host}.`));
     });
   remote
     .command('disconnect')
@@ -55,6 +56,6 @@ export function addRemoteCommand(program: Command): void {
     .argument('<host>', 'a host from the list, or user@host')
     .action(async (host: string) => {
       const wasOpen = await (await manage()).disconnectHost(host);
-      say(wasOpen ? `Closed the connection to ${host}.` : `There is no connection to ${host}.`);
+      say(wasOpen ? t`Closed the connection to ${host}.` : t`There is no connection to ${host}.`);
     });
 }

@@ -13,7 +13,7 @@ import { UserError } from '../../core/user-error';
 import type { BuildResult, RunCommand } from '../../protocol/build';
 import { isScriptFile } from '../../protocol/file-kinds';
 import type { Frame } from '../../protocol/frame';
-import { count } from '../../protocol/words';
+import { plural, t } from '../../protocol/i18n';
 import { wholeNumber } from '../arguments';
 import { withBuildOptions, type BuildFlags } from '../build-options';
 import { STOP_SIGNALS } from '../cancellation';
@@ -77,11 +77,11 @@ async function runProgram(run: RunCommand, site: Site, flags: RunFlags): Promise
   if (failure && !isInterrupted) throw failure;
   if (signal && !isInterrupted) say(paint('red', describeSignal(signal)));
   for (const { evidence, message, fix } of watcher.findings())
-    say(`\n${paint('yellow', `About "${printable(evidence)}":`)}${formatAdvice({ cause: message, fix })}`);
+    say(`\n${paint('yellow', t`About "${printable(evidence)}":`)}${formatAdvice({ cause: message, fix })}`);
   if (shown > 0 && folder)
-    say(`Saved ${count(Math.min(shown, maxFrames), 'frame')} in ${printable(path.resolve(folder))}`);
+    say(t`Saved ${plural(Math.min(shown, maxFrames), '# frame', '# frames')} in ${printable(path.resolve(folder))}`);
   else if (shown > 0 && !flags.onFrame)
-    say(`The program showed ${count(shown, 'frame')}. Add --frames DIR to save what it shows.`);
+    say(t`The program showed ${plural(shown, '# frame', '# frames')}. Add --frames DIR to save what it shows.`);
   return signal ? statusOfSignal(signal) : status;
 }
 
@@ -98,11 +98,11 @@ export async function buildToRun(
     return undefined;
   }
   if (!run || !device) {
-    throw new UserError('usage', 'This project is not a program, so there is nothing to run.', {
-      fix: 'Run a .py or .m file in its folder, or a program that lists it under "references".',
+    throw new UserError('usage', t`This project is not a program, so there is nothing to run.`, {
+      fix: t`Run a .py or .m file in its folder, or a program that lists it under "references".`,
     });
   }
-  say(paint('bold', `Running on ${device.name}`));
+  say(paint('bold', t`Running on ${device.name}`));
   // An interpreter's first argument is the script.
   const kept = run.args.slice(0, /\.py$/i.test(target) ? 1 : isScriptFile(target) ? undefined : 0);
   return { run: args.length > 0 ? { ...run, args: [...kept, ...args] } : run, device, built: result };

@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { sanitizer } from '../../core/sanitize/sanitizer';
+import { t } from '../../protocol/i18n';
 import { summarizeFindings, TOOL_CHOICES, type ToolChoice } from '../../protocol/sanitize';
 import { wholeNumber } from '../arguments';
 import { withBuildOptions } from '../build-options';
@@ -10,7 +11,7 @@ import type { RunFlags } from './run';
 
 async function sanitize(target: string, args: string[], flags: RunFlags & { tool: ToolChoice }): Promise<void> {
   const inspected = await inspectInStages(target, args, flags, sanitizer(target, flags.tool), ({ checked }) =>
-    say(`${checked.at(-1)} has finished. The program runs again for the next check.`),
+    say(t`${checked.at(-1)} has finished. The program runs again for the next check.`),
   );
   if (!inspected) return;
   const { built, report } = inspected;
@@ -21,7 +22,7 @@ async function sanitize(target: string, args: string[], flags: RunFlags & { tool
       say(formatDiagnostic({ ...found, message: `${found.message} [${found.code}]` }));
   say(paint('bold', summarizeFindings(report)));
   if (isOnGpu && flags.tool !== 'all' && report.diagnostics.length === 0 && !report.stopped)
-    say('Add --tool all to run every check.');
+    say(t`Add --tool all to run every check.`);
   const diagnostics = [...built.diagnostics, ...report.diagnostics];
   process.exitCode = exitStatus(diagnostics) || Number(report.stopped);
   if (flags.json) printJson({ ok: process.exitCode === 0, diagnostics, checked: report.checked });

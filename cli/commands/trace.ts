@@ -3,8 +3,8 @@ import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { asUserError, UserError } from '../../core/user-error';
 import type { Diagnostic } from '../../protocol/diagnostic';
+import { plural, t } from '../../protocol/i18n';
 import type { SnapshotRequest, Trace } from '../../protocol/trace-model';
-import { count } from '../../protocol/words';
 import { wholeNumber } from '../arguments';
 import { withBuildOptions } from '../build-options';
 import { checkOutputFile } from '../output-file';
@@ -22,22 +22,22 @@ interface TraceFlags extends RunFlags {
 function snapshotRequest({ snapshot, allocation, launch }: TraceFlags): SnapshotRequest | undefined {
   if (snapshot && allocation && launch) return { allocation, launch };
   if (!snapshot && !allocation && !launch) return undefined;
-  throw new UserError('usage', '--snapshot, --allocation and --launch go together.', {
-    fix: 'Trace once without them to see how allocations and launches are numbered.',
+  throw new UserError('usage', t`--snapshot, --allocation and --launch go together.`, {
+    fix: t`Trace once without them to see how allocations and launches are numbered.`,
   });
 }
 
 /** A failure is a diagnostic, so that the rest of the report is still given. */
-async function save(name: string, what: string, write: () => Promise<void>): Promise<Diagnostic[]> {
+async function save(name: string, savedMessage: string, write: () => Promise<void>): Promise<Diagnostic[]> {
   const file = path.resolve(name);
   try {
     await write();
   } catch (error) {
     const known = asUserError(error);
     if (!known) throw error;
-    return [{ file, line: null, severity: 'error', code: known.code, message: `It was not saved. ${known.message}` }];
+    return [{ file, line: null, severity: 'error', code: known.code, message: t`It was not saved. ${known.message}` }];
   }
-  say(`Saved ${what} in ${printable(file)}`);
+  say(savedMessage);
   return [];
 }
 
@@ -45,9 +45,13 @@ async function saveSnapshot({ snapshot }: Trace, target: string, file?: string):
   if (!snapshot || !file) return [];
   const place = { file: path.resolve(target), line: null, code: 'snapshot' };
   if ('problem' in snapshot) return [{ ...place, severity: 'error', message: snapshot.problem }];
-  const failures = await save(file, count(snapshot.data.length, 'byte'), () => writeFile(file, snapshot.data));
+  const failures = await save(
+    file,
+    t`Saved ${plural(snapshot.data.length, '# byte', '# bytes')} in ${printable(file)}`,
+    () => writeFile(file, snapshot.data),
+  );
   if (failures.length > 0) return failures;
-  const message = `The snapshot is only the start of the allocation's ${count(snapshot.totalBytes, 'byte')}.`;
+  const message = t`The snapshot is only the start of the allocation's ${plural(snapshot.totalBytes, '# byte', '# bytes')}.`;
   return snapshot.data.length < snapshot.totalBytes ? [{ ...place, severity: 'warning', message }] : [];
 }
 
@@ -65,7 +69,9 @@ async function traceProgram(target: string, args: string[], flags: TraceFlags): 
   const { output } = flags;
   const found = [
     ...trace.diagnostics,
-    ...(output ? await save(output, 'the trace', () => saveChromeTrace(trace, output)) : []),
+    ...(output
+      ? await save(output, t`Saved the trace in ${printable(output)}`, () => saveChromeTrace(trace, output))
+      : []),
     ...(await saveSnapshot(trace, target, flags.snapshot)),
   ];
   const [summary, diagnostics] = [summarize(trace), [...built.diagnostics, ...found]];
@@ -73,7 +79,7 @@ async function traceProgram(target: string, args: string[], flags: TraceFlags): 
   if (flags.json) printJson({ ok: process.exitCode === 0, status, device: built.device, ...summary, diagnostics });
   else console.log(`\n${printable(describeSummary(summary))}\n`);
   found.map(formatDiagnostic).forEach(say);
-  if (status !== 0) say(`The program ended with status ${status}.`);
+  if (status !== 0) say(t`The program ended with status ${status}.`);
 }
 
 export function addTraceCommand(program: Command): void {

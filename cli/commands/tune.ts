@@ -1,8 +1,8 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { diagnosticsOf } from '../../core/lab/failure';
+import { plural, t } from '../../protocol/i18n';
 import { describeTiming, describeVariant, timingSource, type Trial, type TuneResult } from '../../protocol/lab';
 import { parseBlocks, parseDefines, parseLimits } from '../../protocol/sweep-text';
-import { count } from '../../protocol/words';
 import { wholeNumber } from '../arguments';
 import { buildRequest } from '../build-options';
 import { cancellable } from '../cancellation';
@@ -35,13 +35,15 @@ function report({ device, baseline, trials, winner, compiles }: TuneResult): str
   const speedup = (baseline.timing?.medianMs ?? 0) / (winner?.timing?.medianMs ?? 1);
   const jobs = [...new Set(trials.flatMap(({ job }) => job ?? []))];
   return [
-    `${device.name}. ${timingSource(device.kind)}. ${count(trials.length, 'variant')}, ${count(compiles, 'compile')}.`,
-    ...(jobs.length > 0 ? [`They ran in ${count(jobs.length, 'Slurm job')}: ${jobs.join(', ')}.`] : []),
+    t`${device.name}. ${timingSource(device.kind)}. ${plural(trials.length, '# variant', '# variants')}, ${plural(compiles, '# compile', '# compiles')}.`,
+    ...(jobs.length > 0
+      ? [t`They ran in ${plural(jobs.length, '# Slurm job', '# Slurm jobs')}: ${jobs.join(', ')}.`]
+      : []),
     ...trials.map(describeTrial),
-    `Baseline: ${describeTrial(baseline).replace(/ +/g, ' ')}`,
+    t`Baseline: ${describeTrial(baseline).replace(/ +/g, ' ')}`,
     winner
-      ? `Winner: ${describeVariant(winner)}, ${speedup.toFixed(2)} times as fast`
-      : 'No variant is clearly faster.',
+      ? t`Winner: ${describeVariant(winner)}, ${speedup.toFixed(2)} times as fast`
+      : t`No variant is clearly faster.`,
   ].join('\n');
 }
 
@@ -61,7 +63,7 @@ async function runTuner(target: string, flags: TuneFlags, signal: AbortSignal): 
     { signal, sweep, onTrial, onQueue: queuePrinter() },
   );
   for (const { address, edit } of flags.write ? result.changes : []) await editProperty(address, edit);
-  say(flags.write && result.winner ? "Saved the winner in the project's properties." : 'Nothing was written.');
+  say(flags.write && result.winner ? t`Saved the winner in the project's properties.` : t`Nothing was written.`);
   return result;
 }
 

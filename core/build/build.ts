@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { BuildEvent, BuildResult } from '../../protocol/build';
 import type { Diagnostic } from '../../protocol/diagnostic';
+import { t } from '../../protocol/i18n';
 import { failsBuild } from '../fixes/advise';
 import { withoutResourceReport } from '../kernels/resource-report';
 import { buildWithReferences } from '../libraries/around-build';
@@ -50,9 +51,9 @@ function withAdviceOnCache(error: unknown): unknown {
   const known = asUserError(error);
   const { file, fix } = known?.details ?? {};
   if (!known || fix || !file || !isInside(cachePath(), file)) return error;
-  return new UserError(known.code, `The cache, ${cachePath()}, cannot be written. ${known.message}`, {
+  return new UserError(known.code, t`The cache, ${cachePath()}, cannot be written. ${known.message}`, {
     file,
-    fix: 'Set WARPBENCH_CACHE to a folder that you can write to and that has room.',
+    fix: t`Set WARPBENCH_CACHE to a folder that you can write to and that has room.`,
   });
 }
 
@@ -116,9 +117,9 @@ export async function refuseToReplace(output: string): Promise<void> {
     .toArray()
     .catch(() => ['folder'])) as string[];
   if (start === undefined || PROGRAM_SIGNATURE.test(start)) return;
-  throw new UserError('output-exists', 'The program would replace this, which is not a program.', {
+  throw new UserError('output-exists', t`The program would replace this, which is not a program.`, {
     file: output,
-    fix: 'Choose another build folder, or another "name".',
+    fix: t`Choose another build folder, or another "name".`,
   });
 }
 

@@ -5,6 +5,7 @@ import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import pLimit from 'p-limit';
 import type { Rebuild } from '../../protocol/build';
+import { t } from '../../protocol/i18n';
 import { isInside } from '../paths';
 import { runTool, type ToolResult } from '../process/run-tool';
 import type { Toolchain } from '../toolchain/toolchain';
@@ -140,7 +141,7 @@ export async function execute(steps: Step[], options: ExecuteOptions): Promise<O
 
   /** Calls `otherwise` with the reason if the step is out of date. */
   async function reuse(step: Step, otherwise: (reason: string) => Promise<Outcome>): Promise<Outcome> {
-    const verdict = session.rebuild && !step.shared ? { reason: 'a rebuild was asked for' } : records.judge(step);
+    const verdict = session.rebuild && !step.shared ? { reason: t`a rebuild was asked for` } : records.judge(step);
     return 'log' in verdict ? { step, ok: true, ran: false, isRecorded: true, ...verdict } : otherwise(verdict.reason);
   }
 

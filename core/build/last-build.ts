@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import { parseDeviceChoice, type BuildEvent, type BuildResult } from '../../protocol/build';
+import { language } from '../../protocol/i18n';
 import { stampOf, stampOfEntry } from '../fingerprint';
 import { ignoringFailure } from '../ignoring-failure';
 import { installedPath, isInside } from '../paths';
@@ -34,7 +35,7 @@ const SETTLED_MS = 20;
 function keyOf({ rebuild, drafts, ...request }: BuildRequest): string | undefined {
   return rebuild || drafts?.size || parseDeviceChoice(request.device).host
     ? undefined
-    : cacheKey(['last build', process.cwd(), { ...request, toolchain: undefined }]);
+    : cacheKey(['last build', language(), process.cwd(), { ...request, toolchain: undefined }]);
 }
 
 /** Sheets may use any variable, and the toolchain's environment has them all. */

@@ -1,6 +1,7 @@
 /** From a path and options to a plan. Nothing is written, so the property pages can show what a build would run. */
 import path from 'node:path';
 import { parseDeviceChoice, type Device, type DeviceChoice, type Watcher, type RunCommand } from '../../protocol/build';
+import { t } from '../../protocol/i18n';
 import type { Settings } from '../../protocol/properties';
 import { writtenValue, type Section } from '../../protocol/sheet-schema';
 import { chooseDevice } from '../devices/choose-device';
@@ -185,8 +186,8 @@ export async function prepareConfigured(request: BuildRequest, read: ReadProject
     ...[project.document.sheet, ...overrides]
       .flatMap((section) => Object.keys(section.files ?? {}))
       .filter((file) => !index.has(path.resolve(project.folder, toSlashes(file))))
-      .map((file) => `"files" has properties for ${file}, which does not exist.`),
-    ...(turnedOn ? ['Device code refers to other files, so it is built as relocatable.'] : []),
+      .map((file) => t`"files" has properties for ${file}, which does not exist.`),
+    ...(turnedOn ? [t`Device code refers to other files, so it is built as relocatable.`] : []),
   ];
   const run = runCommand(context, project, planner);
   return {

@@ -1,5 +1,6 @@
 /** Words for why a step runs again. */
 import path from 'node:path';
+import { listed, t } from '../../protocol/i18n';
 import type { Step } from './step';
 
 const MAX_NAMED = 3;
@@ -7,17 +8,19 @@ const MAX_NAMED = 3;
 function listOf(items: string[]): string {
   const names = [...new Set(items)];
   const others = names.length - MAX_NAMED;
-  return names.slice(0, MAX_NAMED).join(', ') + (others > 0 ? ` and ${others} more` : '');
+  const named = listed(names.slice(0, MAX_NAMED));
+  return others > 0 ? t`${named} and ${others} more` : named;
 }
 
 export function describeChangedOptions(before: string[], after: string[]): string {
-  const onlyIn = (own: string[], other: string[], verb: string) => {
+  const onlyIn = (own: string[], other: string[]) => {
     const others = new Set(other);
-    const options = own.filter((option) => !others.has(option));
-    return options.length > 0 ? [`${verb} ${listOf(options)}`] : [];
+    return listOf(own.filter((option) => !others.has(option)));
   };
-  const changes = [...onlyIn(after, before, 'added'), ...onlyIn(before, after, 'removed')];
-  return changes.length > 0 ? `options changed: ${changes.join('; ')}` : 'options changed';
+  const [added, removed] = [onlyIn(after, before), onlyIn(before, after)];
+  if (added && removed) return t`options changed: added ${added}; removed ${removed}`;
+  if (added) return t`options changed: added ${added}`;
+  return removed ? t`options changed: removed ${removed}` : t`options changed`;
 }
 
 /** A staged copy has its original's name, and a hash. */
@@ -26,10 +29,10 @@ const originalName = (file: string) =>
 
 export function describeChangedFiles(files: string[], { output, after, unit }: Step): string {
   const inputs = files.filter((file) => file !== output);
-  if (inputs.length === 0) return 'its output was changed or deleted';
+  if (inputs.length === 0) return t`its output was changed or deleted`;
   const nameOf = (file: string) =>
     file === unit?.staged
       ? path.basename(unit.source)
       : (after.find((step) => step.output === file)?.label ?? originalName(file));
-  return `${listOf(inputs.map(nameOf))} changed`;
+  return t`${listOf(inputs.map(nameOf))} changed`;
 }

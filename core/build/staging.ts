@@ -3,6 +3,7 @@
  * A `#line` directive keeps the original's name in messages, `__FILE__` and debug information.
  */
 import path from 'node:path';
+import { t } from '../../protocol/i18n';
 import type { Settings } from '../../protocol/properties';
 import { Adaptation } from '../compat/adaptation';
 import { surveyOf } from '../compat/survey';
@@ -79,7 +80,7 @@ export class Staging {
   get notes(): string[] {
     const headers = [...this.standIns].map((file) => path.basename(file));
     const names = [...new Set([...headers, ...[...this.adaptations.values()].flatMap(({ titles }) => titles)])];
-    return names.length > 0 ? [`For old code, Warpbench supplies: ${names.sort().join(', ')}.`] : [];
+    return names.length > 0 ? [t`For old code, Warpbench supplies: ${names.sort().join(', ')}.`] : [];
   }
 
   async stage(

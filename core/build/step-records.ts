@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { t } from '../../protocol/i18n';
 import { hashOf } from '../fingerprint';
 import { ignoringFailure } from '../ignoring-failure';
 import { installedPath } from '../paths';
@@ -53,7 +54,7 @@ export class StepRecords {
     // Another process may have rebuilt a shared output since it was last looked at.
     this.stamps.anew(step.output);
     const verdict = ignoringFailure(() => this.compare(step, this.recordOf(step)));
-    return verdict ?? { reason: 'not built before' };
+    return verdict ?? { reason: t`not built before` };
   }
 
   /** All that `judge` will look at. */
@@ -109,14 +110,14 @@ export class StepRecords {
 
   private compare(step: Step, record: StepRecord): Verdict {
     const keys = this.keysOf(step);
-    if (keys.toolchain !== record.keys.toolchain) return { reason: 'the toolchain or its environment changed' };
+    if (keys.toolchain !== record.keys.toolchain) return { reason: t`the toolchain or its environment changed` };
     if (keys.command !== record.keys.command)
       return { reason: describeChangedOptions(record.options, optionsOf(step)) };
     const changed = Object.keys(record.stamps).filter(
       (file) => (this.stamps.of(file)?.stamp ?? null) !== record.stamps[file],
     );
     if (changed.length > 0) return { reason: describeChangedFiles(changed, step) };
-    return keys.files === record.keys.files ? { log: record.log } : { reason: 'its includes lead to other files' };
+    return keys.files === record.keys.files ? { log: record.log } : { reason: t`its includes lead to other files` };
   }
 
   private declaredInputs(step: Step): string[] {

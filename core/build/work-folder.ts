@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { t } from '../../protocol/i18n';
 import { ignoringFailure } from '../ignoring-failure';
 import { cachePath } from '../paths';
 import { UserError } from '../user-error';
@@ -29,8 +30,8 @@ export function privateTemporaryFolder(root = [tmpdir(), '/tmp'].find(survivesSh
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const info = lstatSync(folder);
   if (process.getuid && (!info.isDirectory() || info.uid !== process.getuid() || (info.mode & 0o077) !== 0)) {
-    throw new UserError('unsafe-folder', `${folder} is not private to you, so nothing is built there.`, {
-      fix: 'Set WARPBENCH_CACHE to a folder with no $, quote or backslash in its path.',
+    throw new UserError('unsafe-folder', t`${folder} is not private to you, so nothing is built there.`, {
+      fix: t`Set WARPBENCH_CACHE to a folder with no $, quote or backslash in its path.`,
     });
   }
   return folder;

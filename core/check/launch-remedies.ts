@@ -1,6 +1,7 @@
 /** Changes that might make a launch work. None is offered until a compile has shown that it does. */
 import { MAX_BLOCK } from '../../protocol/architectures';
 import type { QuickFix } from '../../protocol/diagnostic';
+import { t } from '../../protocol/i18n';
 import { product, type LaunchFault } from '../../protocol/launch-faults';
 import { mostRegisters } from '../../protocol/occupancy';
 import type { PreparedBuild } from '../build/prepare';
@@ -14,7 +15,7 @@ import type { WrittenSources } from './written-source';
 
 /** Ways to the same end, the least intrusive first. */
 export interface Remedy {
-  /** The new size is known only after a trial, so the candidates' titles say just how they resize. */
+  /** The new size is known only after a trial, so a candidate's title is just the name that it changes, if any. */
   resizes?: boolean;
   candidates: QuickFix[];
 }
@@ -26,14 +27,17 @@ function limitRegisters(launch: FoundLaunch, build: PreparedBuild): Remedy {
   const limit = Math.min(...targetsOf(launch, build).map(({ gpu }) => mostRegisters(threads, gpu)));
   const units = [...(launch.view ? [launch.view.unit] : []), ...build.context.units];
   const unit = units.find(({ reached }) => reached.includes(launch.kernels[0]?.file ?? ''));
-  const inScope = (where: string, source?: string) => ({
-    title: `Limit registers to ${limit} in ${where}`,
+  const inScope = (title: string, source?: string) => ({
+    title,
     changes: [changeProperty(build, 'cuda.maxRegisters', limit, source)],
   });
   if (!unit) return { candidates: [] };
   // The functions that a kernel calls in other files count towards its registers.
   return {
-    candidates: [inScope(unit.label, unit.source), ...(isRelocatable(unit) ? [inScope('the whole project')] : [])],
+    candidates: [
+      inScope(t`Limit registers to ${limit} in ${unit.label}`, unit.source),
+      ...(isRelocatable(unit) ? [inScope(t`Limit registers to ${limit} in the whole project`)] : []),
+    ],
   };
 }
 
@@ -49,7 +53,7 @@ async function setLaunchBounds({ kernels: [kernel], sizes }: FoundLaunch, source
   const length = existing < 0 ? 0 : (tokens[closerOf(tokens, existing + 1)]?.offset ?? 0) + 1 - offset;
   if (source.text.slice(offset, offset + length).includes('\n')) return { candidates: [] };
   const changes = changeLines(source, [{ offset, length, insert: existing < 0 ? `${bounds} ` : bounds }]);
-  return { candidates: [{ title: `${existing < 0 ? 'Add' : 'Change to'} ${bounds}`, changes }] };
+  return { candidates: [{ title: existing < 0 ? t`Add ${bounds}` : t`Change to ${bounds}`, changes }] };
 }
 
 /** Halving keeps the powers of two that reductions rely on. */
@@ -82,7 +86,7 @@ async function literalEdits({ site, view }: FoundLaunch, origin: number, value: 
   const edit = (offset: number) => [{ offset, length: literal.text.length, insert: String(value) }];
   const direct = onLine.flatMap(({ text, offset }, at) => {
     const [dot, name, equals] = [3, 2, 1].map((back) => onLine[at - back]?.text);
-    const title = equals === '=' && dot !== '.' ? `by changing ${name}` : '';
+    const title = equals === '=' && dot !== '.' ? (name ?? '') : '';
     return text === literal.text ? [{ title, changes: changeLines(written.source, edit(offset)) }] : [];
   });
   const files = await Promise.all(view.unit.reached.map((file) => sources.get(file)));
@@ -90,7 +94,7 @@ async function literalEdits({ site, view }: FoundLaunch, origin: number, value: 
     tokens.flatMap(({ text, offset }) => {
       const [, head = '', name, body] = /^(#\s*define\s+(\w+)\s+\(?\s*)(\w+)\s*\)?\s*(?:$|\/[/*])/.exec(text) ?? [];
       const isUsed = body === literal.text && onLine.some((token) => token.text === name);
-      return isUsed ? [{ title: `by changing ${name}`, changes: changeLines(source, edit(offset + head.length)) }] : [];
+      return isUsed ? [{ title: name ?? '', changes: changeLines(source, edit(offset + head.length)) }] : [];
     }),
   );
   return [...direct.reverse(), ...defined];
@@ -115,7 +119,7 @@ async function shrinkBlock(launch: FoundLaunch, build: PreparedBuild, sources: W
 async function optIn({ site, sizes, spelling }: FoundLaunch, sources: WrittenSources): Promise<Remedy> {
   const call = `cudaFuncSetAttribute(${spelling}, cudaFuncAttributeMaxDynamicSharedMemorySize, ${sizes.sharedBytes});`;
   const changes = site && (await sources.of(site)).addBeside(site, 'before', call);
-  return { candidates: changes ? [{ title: 'Opt in to more shared memory', changes }] : [] };
+  return { candidates: changes ? [{ title: t`Opt in to more shared memory`, changes }] : [] };
 }
 
 export async function remediesFor(

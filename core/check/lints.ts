@@ -1,4 +1,5 @@
 import type { Diagnostic, LineChange } from '../../protocol/diagnostic';
+import { t } from '../../protocol/i18n';
 import { sourcesOf } from '../build/unit-sources';
 import type { Inspected } from './inspect';
 import { LaunchHabits, READS_LAST_ERROR } from './host-code/launch-habits';
@@ -32,9 +33,9 @@ async function lintSite(site: Site, habits: LaunchHabits, sources: WrittenSource
       ...(await sources.placeOf(site)),
       severity: 'warning',
       code: 'unchecked-launch',
-      message: `If \`${site.spelling}\` fails to launch, nothing will say so.`,
-      fix: 'Call cudaGetLastError after the launch. Synchronising or copying does not report a launch that never began.',
-      ...offer('Report a failed launch', reportFailure(site, await sources.of(site))),
+      message: t`If \`${site.spelling}\` fails to launch, nothing will say so.`,
+      fix: t`Call cudaGetLastError after the launch. Synchronising or copying does not report a launch that never began.`,
+      ...offer(t`Report a failed launch`, reportFailure(site, await sources.of(site))),
     });
   }
   const access = site.code.tokens[habits.unsynchronizedAccess(site) ?? -1];
@@ -44,9 +45,9 @@ async function lintSite(site: Site, habits: LaunchHabits, sources: WrittenSource
       line: access.line,
       severity: 'warning',
       code: 'unsynchronized-managed',
-      message: `The host uses \`${access.text}\` while \`${site.spelling}\` may still be running.`,
-      fix: 'A launch returns at once. Call cudaDeviceSynchronize before the host touches managed memory.',
-      ...offer('Wait for the kernel', (await sources.of(site)).addBeside(site, 'after', 'cudaDeviceSynchronize();')),
+      message: t`The host uses \`${access.text}\` while \`${site.spelling}\` may still be running.`,
+      fix: t`A launch returns at once. Call cudaDeviceSynchronize before the host touches managed memory.`,
+      ...offer(t`Wait for the kernel`, (await sources.of(site)).addBeside(site, 'after', 'cudaDeviceSynchronize();')),
     });
   }
   return found;

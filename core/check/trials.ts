@@ -1,5 +1,6 @@
 /** Compiles each proposed fix for a launch, and keeps those that work. */
 import type { QuickFix } from '../../protocol/diagnostic';
+import { t } from '../../protocol/i18n';
 import { formatSizes, product } from '../../protocol/launch-faults';
 import { figure } from '../../protocol/words';
 import { prepareBuild, type PreparedBuild } from '../build/prepare';
@@ -27,13 +28,14 @@ function coversLess(before: FoundLaunch, after: FoundLaunch): boolean {
 function titleOf(fix: QuickFix, resizes: boolean, before: FoundLaunch, after: FoundLaunch): string {
   if (!resizes) {
     return spillBytes(after) > spillBytes(before)
-      ? `${fix.title} (spills ${figure(spillBytes(after))} bytes)`
+      ? t`${fix.title} (spills ${figure(spillBytes(after))} bytes)`
       : fix.title;
   }
   const [had, has] = [totalThreads(before), totalThreads(after)];
-  const change = had === undefined || has === undefined ? ' (check that the grid still covers the data)' : '';
-  const fewer = had && has && coversLess(before, after) ? ` (${figure(has)} threads, not ${figure(had)})` : change;
-  return [`Shrink the block to ${formatSizes(after.sizes.block)}`, fix.title].join(' ').trim() + fewer;
+  const block = formatSizes(after.sizes.block);
+  const title = fix.title ? t`Shrink the block to ${block} by changing ${fix.title}` : t`Shrink the block to ${block}`;
+  if (had === undefined || has === undefined) return t`${title} (check that the grid still covers the data)`;
+  return had && has && coversLess(before, after) ? t`${title} (${figure(has)} threads, not ${figure(had)})` : title;
 }
 
 export class Trials {

@@ -3,10 +3,11 @@ import { ARCHITECTURES, findArchitecture, MAX_THREADS_PER_BLOCK, WARP_SIZE } fro
 import type { Architecture } from '../../protocol/architectures';
 import type { KernelResources } from '../../protocol/build';
 import type { Diagnostic } from '../../protocol/diagnostic';
+import { plural, t } from '../../protocol/i18n';
 import { formatSizes, idleShare, largestBlockOf, launchFault, product, shapeFault } from '../../protocol/launch-faults';
 import type { LaunchFault } from '../../protocol/launch-faults';
 import { percent } from '../../protocol/occupancy';
-import { count, figure } from '../../protocol/words';
+import { figure } from '../../protocol/words';
 import type { PreparedBuild } from '../build/prepare';
 import type { FoundLaunch } from './launches';
 
@@ -58,7 +59,7 @@ export function judgeLaunch(launch: FoundLaunch, build: PreparedBuild): Diagnost
       ...place,
       severity,
       code: fault.code,
-      message: `\`${spelling}\` cannot launch ${fault.reason}`,
+      message: t`\`${spelling}\` cannot launch ${fault.reason}`,
       fix: fault.fix,
     };
   }
@@ -66,18 +67,21 @@ export function judgeLaunch(launch: FoundLaunch, build: PreparedBuild): Diagnost
   if (threads === undefined) {
     const largest = largestBlockFor(launch, build);
     if (largest >= MAX_THREADS_PER_BLOCK) return undefined;
-    const message = `The block size is not known until the program runs. \`${spelling}\` fits blocks of up to ${figure(largest)} threads.`;
+    const message = t`The block size is not known until the program runs. \`${spelling}\` fits blocks of up to ${figure(largest)} threads.`;
     return { ...place, severity: 'note', code: 'launch-largest-block', message };
   }
   // A single block is not run for speed.
   if (idleShare(threads) < WASTEFUL_IDLE_SHARE || product(sizes.grid) === 1) return undefined;
-  const block = threads === sizes.block[0] ? count(threads, 'thread') : `${formatSizes(sizes.block)} threads`;
+  const block =
+    threads === sizes.block[0]
+      ? t`${plural(threads, '# thread', '# threads')}`
+      : t`${formatSizes(sizes.block)} threads`;
   return {
     ...place,
     severity: 'warning',
     code: 'launch-idle-lanes',
-    message: `Threads run in warps of ${WARP_SIZE}, so blocks of ${block} leave ${percent(idleShare(threads))} of each block's lanes idle.`,
-    fix: `Make the block a multiple of ${WARP_SIZE} threads, such as 256 or 16 x 16, and index with threadIdx.`,
+    message: t`Threads run in warps of ${WARP_SIZE}, so blocks of ${block} leave ${percent(idleShare(threads))} of each block's lanes idle.`,
+    fix: t`Make the block a multiple of ${WARP_SIZE} threads, such as 256 or 16 x 16, and index with threadIdx.`,
   };
 }
 
@@ -91,7 +95,7 @@ export function spillWarnings(kernels: KernelResources[], { configured }: Prepar
     line: kernel.line,
     severity: 'warning',
     code: 'register-spill',
-    message: `\`${kernel.name}\` does not fit in ${kernel.registers} registers on ${kernel.arch}, and spills ${figure(kernel.spillStoreBytes)} bytes to slower memory.`,
-    fix: 'Keep fewer values live at once, or allow more registers and use a smaller block.',
+    message: t`\`${kernel.name}\` does not fit in ${kernel.registers} registers on ${kernel.arch}, and spills ${figure(kernel.spillStoreBytes)} bytes to slower memory.`,
+    fix: t`Keep fewer values live at once, or allow more registers and use a smaller block.`,
   }));
 }

@@ -1,4 +1,5 @@
 import type { DataArray } from '../../protocol/frame-array';
+import { t } from '../../protocol/i18n';
 import { UserError } from '../user-error';
 import { badFile, cutShort } from './codec';
 
@@ -19,8 +20,8 @@ export async function decodeArrayFile(bytes: Uint8Array, fileName: string): Prom
   const [, load] = FORMATS.find(([start]) => start.test(buffer.toString('latin1', 0, 8))) ?? [];
   try {
     if (load) return (await load())(buffer);
-    if (bytes.length < 8) throw cutShort(bytes.length === 0 ? ': it is empty' : '');
-    throw badFile('This is not a PNG, JPEG, BMP, PPM, PGM, PFM or .npy file.');
+    if (bytes.length < 8) throw cutShort(bytes.length === 0 ? t`The file is cut short: it is empty.` : undefined);
+    throw badFile(t`This is not a PNG, JPEG, BMP, PPM, PGM, PFM or .npy file.`);
   } catch (error) {
     if (error instanceof UserError) error.details.file = fileName;
     throw error;

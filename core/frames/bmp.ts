@@ -1,5 +1,6 @@
 import { decode } from 'bmp-ts';
 import type { DataArray } from '../../protocol/frame-array';
+import { t } from '../../protocol/i18n';
 import { badFile, checkedBytes, decodeWith, keepChannels, requireBytes } from './codec';
 
 const RUN_LENGTH_CODED = [1, 2];
@@ -11,7 +12,7 @@ export function decodeBmp(bytes: Buffer): DataArray {
   requireBytes(bytes, 34);
   const [start, headerBytes, compression] = [bytes.readUInt32LE(10), bytes.readUInt32LE(14), bytes.readUInt32LE(30)];
   if (headerBytes < SMALLEST_HEADER_BYTES || ![...RUN_LENGTH_CODED, ...UNCOMPRESSED].includes(compression))
-    throw badFile('This kind of BMP file cannot be read.', 'Save it as an ordinary Windows bitmap, or as PNG.');
+    throw badFile(t`This kind of BMP file cannot be read.`, t`Save it as an ordinary Windows bitmap, or as PNG.`);
   const [width, height, bits] = [bytes.readInt32LE(18), Math.abs(bytes.readInt32LE(22)), bytes.readUInt16LE(28)];
   checkedBytes('u8', [height, width, 4]);
   requireBytes(bytes, 14 + headerBytes);

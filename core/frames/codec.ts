@@ -1,30 +1,32 @@
 /** What the file codecs share. */
 import { elementBytes, MAX_FRAME_BYTES, MAX_FRAME_PIXELS, type ElementType } from '../../protocol/frame';
 import { arrayToFrame, elementCount, type DataArray } from '../../protocol/frame-array';
+import { t } from '../../protocol/i18n';
 import { figure } from '../../protocol/words';
 import { UserError } from '../user-error';
 
 export const badFile = (message: string, fix?: string) => new UserError('bad-array-file', message, { fix });
 
-export const cutShort = (detail = '') => new UserError('cut-array-file', `The file is cut short${detail}.`);
+export const cutShort = (message = t`The file is cut short.`) => new UserError('cut-array-file', message);
 
 /** The bytes that such an array takes. Call it before anything is allocated. */
 export function checkedBytes(type: ElementType, shape: number[]): number {
   const count = elementCount(shape);
   if (!(count > 0) || shape.some((length) => length < 1))
-    throw badFile(`There are no values: the size is ${shape.join(' x ')}.`);
+    throw badFile(t`There are no values: the size is ${shape.join(' x ')}.`);
   const { channels } = arrayToFrame({ type, shape, data: new Uint8Array() }, '');
   if (count * elementBytes(type) > MAX_FRAME_BYTES || count / channels > MAX_FRAME_PIXELS) {
     throw new UserError(
       'too-large',
-      `An array of ${shape.join(' x ')} ${type} is too large. The limits are 1 GiB and 16,384 x 16,384 pixels in area.`,
+      t`An array of ${shape.join(' x ')} ${type} is too large. The limits are 1 GiB and 16,384 x 16,384 pixels in area.`,
     );
   }
   return count * elementBytes(type);
 }
 
 export function requireBytes(bytes: Uint8Array, needed: number): void {
-  if (bytes.length < needed) throw cutShort(`: it has ${figure(bytes.length)} bytes and needs ${figure(needed)}`);
+  if (bytes.length < needed)
+    throw cutShort(t`The file is cut short: it has ${figure(bytes.length)} bytes and needs ${figure(needed)}.`);
 }
 
 /** A little-endian copy of `count` bytes, in a buffer of its own. */
@@ -65,6 +67,6 @@ export function decodeWith<Result>(format: string, decode: () => Result): Result
     return decode();
   } catch (error) {
     if (error instanceof UserError) throw error;
-    throw badFile(`This ${format} file is damaged or of a kind that cannot be read (${(error as Error).message}).`);
+    throw badFile(t`This ${format} file is damaged or of a kind that cannot be read (${(error as Error).message}).`);
   }
 }

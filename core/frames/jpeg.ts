@@ -1,6 +1,7 @@
 import { decode } from 'jpeg-js';
 import { MAX_FRAME_BYTES } from '../../protocol/frame';
 import type { DataArray } from '../../protocol/frame-array';
+import { t } from '../../protocol/i18n';
 import { badFile, checkedBytes, cutShort, decodeWith, keepChannels, requireBytes } from './codec';
 
 const START_OF_SCAN = 0xda;
@@ -14,12 +15,12 @@ function readHeader(bytes: Buffer) {
   for (let at = 2; ;) {
     requireBytes(bytes, at + 10);
     const marker = bytes.readUInt8(at + 1);
-    if (bytes[at] !== 0xff) throw badFile('This JPEG file is damaged.');
+    if (bytes[at] !== 0xff) throw badFile(t`This JPEG file is damaged.`);
     if (START_OF_FRAME.includes(marker) && bytes[at + 4] === 8)
       header = { shape: [bytes.readUInt16BE(at + 5), bytes.readUInt16BE(at + 7), 4], isGrey: bytes[at + 9] === 1 };
     if (marker === START_OF_SCAN) {
       if (!bytes.includes(END_OF_IMAGE, at)) throw cutShort();
-      if (!header) throw badFile('Only baseline and progressive 8-bit JPEG files can be read.');
+      if (!header) throw badFile(t`Only baseline and progressive 8-bit JPEG files can be read.`);
       return header;
     }
     at += marker === 0xff ? 1 : 2 + bytes.readUInt16BE(at + 2);

@@ -1,5 +1,6 @@
 /** PGM and PPM, binary or plain, and PFM. Values stay as they are stored, whatever the maximum or the scale. */
 import type { DataArray } from '../../protocol/frame-array';
+import { t } from '../../protocol/i18n';
 import { badFile, checkedBytes, copyValues, cutShort, imageShape, requireBytes } from './codec';
 
 const isSpace = (byte = 0) => byte === 32 || (byte >= 9 && byte <= 13);
@@ -23,14 +24,14 @@ class Words {
     const end = Math.min(bytes.length, start + MAX_WORD_BYTES);
     while (this.at < end && !isSpace(bytes[this.at]) && bytes[this.at] !== COMMENT) this.at++;
     const value = Number(bytes.toString('latin1', start, this.at));
-    if (!Number.isFinite(value)) throw badFile(`There should be a number at byte ${start}.`);
+    if (!Number.isFinite(value)) throw badFile(t`There should be a number at byte ${start}.`);
     return value;
   }
 
   whole(what: string, least: number, most: number): number {
     const value = this.number();
     if (Number.isInteger(value) && value >= least && value <= most) return value;
-    throw badFile(`${what} is ${value}, and must be a whole number from ${least} to ${most}.`);
+    throw badFile(t`${what} is ${value}, and must be a whole number from ${least} to ${most}.`);
   }
 
   /** One space ends the header. A line end of two bytes is taken as one only if the file is that much longer. */
@@ -50,14 +51,14 @@ function reverseRows(data: Uint8Array, height: number): Uint8Array {
 export function decodeNetpbm(bytes: Buffer): DataArray {
   const kind = bytes.toString('latin1', 1, 2);
   const words = new Words(bytes);
-  const [width, height] = [words.whole('The width', 1, 2 ** 31), words.whole('The height', 1, 2 ** 31)];
+  const [width, height] = [words.whole(t`The width`, 1, 2 ** 31), words.whole(t`The height`, 1, 2 ** 31)];
   const shape = imageShape(width, height, '36F'.includes(kind) ? 3 : 1);
   if ('fF'.includes(kind)) {
     const [isBigEndian, count] = [words.number() > 0, checkedBytes('f32', shape)];
     const bottomUp = copyValues(bytes, words.dataStart(count), count, 'f32', isBigEndian);
     return { type: 'f32', shape, data: reverseRows(bottomUp, height) };
   }
-  const maximum = words.whole('The maximum', 1, 65_535);
+  const maximum = words.whole(t`The maximum`, 1, 65_535);
   const type = maximum < 256 ? 'u8' : 'u16';
   const count = checkedBytes(type, shape);
   if ('56'.includes(kind)) return { type, shape, data: copyValues(bytes, words.dataStart(count), count, type, true) };

@@ -1,6 +1,7 @@
 /** NumPy's .npy format, versions 1 to 3. */
 import { ELEMENT_TYPES, elementBytes } from '../../protocol/frame';
 import { elementCount, type DataArray } from '../../protocol/frame-array';
+import { t } from '../../protocol/i18n';
 import { badFile, checkedBytes, copyValues, requireBytes } from './codec';
 
 const MAGIC = '\x93NUMPY';
@@ -33,22 +34,24 @@ function parseType(header: string) {
   const type = ELEMENT_TYPES.find((known) => known === name);
   if (type) return { type, isBigEndian: order === '>', parts: kind === 'c' ? [2] : [] };
   throw badFile(
-    `The array holds ${kind ? `values of type "${kind}${size}"` : 'records'}, not numbers of up to 64 bits.`,
-    'Save it with astype(np.float64), or one field of it.',
+    kind
+      ? t`The array holds values of type "${kind + size}", not numbers of up to 64 bits.`
+      : t`The array holds records, not numbers of up to 64 bits.`,
+    t`Save it with astype(np.float64), or one field of it.`,
   );
 }
 
 export function decodeNpy(bytes: Buffer): DataArray {
   requireBytes(bytes, 12);
   const version = bytes.readUInt8(6);
-  if (version < 1 || version > 3) throw badFile(`Version ${version} of the .npy format is not known.`);
+  if (version < 1 || version > 3) throw badFile(t`Version ${version} of the .npy format is not known.`);
   const start = version === 1 ? 10 : 12;
   const end = start + bytes.readUIntLE(8, start - 8);
   requireBytes(bytes, end);
   const header = bytes.toString('latin1', start, Math.min(end, MAX_HEADER_BYTES));
   const [, lengths] = /['"]shape['"]\s*:\s*\(([\d\s,L]*)\)/.exec(header) ?? [];
   const [, isFortran] = /['"]fortran_order['"]\s*:\s*(True|False)/.exec(header) ?? [];
-  if (lengths === undefined || !isFortran) throw badFile('The header of this .npy file is damaged.');
+  if (lengths === undefined || !isFortran) throw badFile(t`The header of this .npy file is damaged.`);
   const { type, isBigEndian, parts } = parseType(header);
   const axes = (lengths.match(/\d+/g) ?? []).map(Number);
   // A list of complex numbers is one row of two channels.

@@ -1,5 +1,6 @@
 /** The bytes between a program and Warpbench. docs/architecture.md has the layout. */
 import { ELEMENT_TYPES, type Frame } from '../../protocol/frame';
+import { t } from '../../protocol/i18n';
 import type { ProgramInput } from '../../protocol/running';
 import { UserError } from '../user-error';
 import { checkedBytes } from './codec';
@@ -8,7 +9,7 @@ const MAGIC = 'WBF1';
 const HEADER_BYTES = 16;
 const MAX_SPARE_BYTES = 64 * 1024 ** 2;
 
-const notAFrame = () => new UserError('bad-frame', 'The program sent something that is not a frame.');
+const notAFrame = () => new UserError('bad-frame', t`The program sent something that is not a frame.`);
 
 /** Returns a function that reads exactly so many bytes, or fewer at the end of the stream. */
 function exactReader(stream: AsyncIterable<Uint8Array>): (count: number, into?: Uint8Array) => Promise<Uint8Array> {
@@ -44,7 +45,7 @@ export async function* readFrames(
   const read = exactReader(stream);
   const whole = async (count: number, bytes?: Uint8Array) => {
     const part = bytes ?? (await read(count));
-    if (part.length < count) throw new UserError('cut-frame', 'The program ended in the middle of a frame.');
+    if (part.length < count) throw new UserError('cut-frame', t`The program ended in the middle of a frame.`);
     return part;
   };
   for (let start = await read(HEADER_BYTES); start.length > 0; start = await read(HEADER_BYTES)) {

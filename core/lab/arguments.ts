@@ -2,10 +2,11 @@
 import path from 'node:path';
 import { elementBytes, MAX_FRAME_BYTES, type ElementType, type Frame } from '../../protocol/frame';
 import { elementCount } from '../../protocol/frame-array';
+import { plural, t } from '../../protocol/i18n';
 import type { Inputs, Slot } from '../../protocol/lab';
 import { argumentOf, dimensions, type Argument } from '../../protocol/launch';
 import { formatSizes } from '../../protocol/launch-faults';
-import { count, figure } from '../../protocol/words';
+import { figure } from '../../protocol/words';
 import { hashOf } from '../fingerprint';
 import { toSlashes } from '../project/macros';
 import { sheetError } from '../project/sheet-document';
@@ -49,17 +50,20 @@ function boundValues(
 function checkRange(values: number[], slot: Slot, type: ElementType, fail: Fail): void {
   const [least, most] = slot.isBoolean ? [0, 1] : rangeOf(type);
   const wrong = values.find((value) => value < least || value > most || !(isFloat(type) || Number.isInteger(value)));
-  if (wrong !== undefined) throw fail(`takes whole numbers from ${figure(least)} to ${figure(most)}, not ${wrong}.`);
+  if (wrong !== undefined) throw fail(t`takes whole numbers from ${figure(least)} to ${figure(most)}, not ${wrong}.`);
 }
 
 function typeOf(slot: Slot, written: Argument, fail: Fail): ElementType {
   if (slot.holdsPointer)
-    throw fail('holds pointers, which the Lab cannot supply.', 'Pass the data as one flat buffer.');
+    throw fail(t`holds pointers, which the Lab cannot supply.`, t`Pass the data as one flat buffer.`);
   if (slot.type && written.type && slot.type !== written.type)
-    throw fail(`is ${slot.type} in the kernel, and the launch says ${written.type}.`, 'Correct or remove its "type".');
+    throw fail(
+      t`is ${slot.type} in the kernel, and the launch says ${written.type}.`,
+      t`Correct or remove its "type".`,
+    );
   const type = slot.type ?? written.type;
   if (!type)
-    throw fail('is a struct or void, so the launch must give the type of its numbers.', 'Add, say, "type": "f32".');
+    throw fail(t`is a struct or void, so the launch must give the type of its numbers.`, t`Add, say, "type": "f32".`);
   checkRange(
     [written.min, written.max].filter((end) => end !== undefined),
     slot,
@@ -96,17 +100,20 @@ class Binder {
       written.shape ?? defaultShape ?? own?.shape ?? (isListed ? [Math.ceil(values.length / channels)] : undefined);
     if (!shape || (slot.isPointer ? !isOfKind(slot, written) : written.bind || (values && !isListed)))
       throw fail(
-        'is a pointer, so it needs a buffer.',
-        'Give it {"shape": [width, height]} or {"file": "name.png"}.',
+        t`is a pointer, so it needs a buffer.`,
+        t`Give it {"shape": [width, height]} or {"file": "name.png"}.`,
         isOfKind(slot, written) ? undefined : 'lab-signature',
       );
     const numbers = elementCount(shape) * channels;
     const bytes = numbers * elementBytes(type);
-    if (bytes > MAX_BUFFER_BYTES) throw fail(`would take ${figure(bytes)} bytes, and a buffer in the Lab holds 2 GiB.`);
+    if (bytes > MAX_BUFFER_BYTES)
+      throw fail(t`would take ${figure(bytes)} bytes, and a buffer in the Lab holds 2 GiB.`);
     if (bytes % slot.elementBytes !== 0)
-      throw fail(`has ${count(bytes, 'byte')}, which is no whole number of its ${slot.elementBytes}-byte elements.`);
+      throw fail(
+        t`has ${plural(bytes, '# byte', '# bytes')}, which is no whole number of its ${slot.elementBytes}-byte elements.`,
+      );
     if (values && values.length !== numbers)
-      throw fail(`takes ${count(numbers, 'number')}, and the launch gives ${values.length}.`);
+      throw fail(t`takes ${plural(numbers, '# number', '# numbers')}, and the launch gives ${values.length}.`);
     checkRange(values ?? [], slot, type, fail);
     if (
       file?.isImage &&
@@ -114,12 +121,12 @@ class Binder {
       !(shape.length === 1 && shape[0] === elementCount(own?.shape ?? []))
     )
       throw fail(
-        `is ${formatSizes(shape)}, and ${written.file} is ${formatSizes(own?.shape ?? [])}.`,
-        'Remove its "shape".',
+        t`is ${formatSizes(shape)}, and ${written.file} is ${formatSizes(own?.shape ?? [])}.`,
+        t`Remove its "shape".`,
       );
     if (file && !file.isImage && (file.type !== type || file.data.length !== bytes))
       throw fail(
-        `takes ${figure(numbers)} of ${type}, and ${written.file} has ${figure(elementCount(file.shape))} of ${file.type}.`,
+        t`takes ${figure(numbers)} of ${type}, and ${written.file} has ${figure(elementCount(file.shape))} of ${file.type}.`,
       );
 
     // The viewer has four channels, so more are laid side by side.
@@ -151,14 +158,15 @@ class Binder {
     const [type, bytes] = [typeOf(slot, written, fail), slot.elementBytes * slot.elements];
     const numbers = bytes / elementBytes(type);
     if (slot.isConst)
-      throw fail('is const, so the compiler has built its value in.', 'Remove const from its declaration.');
-    if (!Number.isInteger(numbers)) throw fail(`has ${count(bytes, 'byte')}, which is no whole number of ${type}.`);
+      throw fail(t`is const, so the compiler has built its value in.`, t`Remove const from its declaration.`);
+    if (!Number.isInteger(numbers))
+      throw fail(t`has ${plural(bytes, '# byte', '# bytes')}, which is no whole number of ${type}.`);
     if (!isOfKind(slot, written))
-      throw fail('is not a pointer, so it takes a value and not a buffer.', undefined, 'lab-signature');
+      throw fail(t`is not a pointer, so it takes a value and not a buffer.`, undefined, 'lab-signature');
     if (written.fill ?? written.file) {
       const buffer = await this.buffer([numbers / (lanesOf(slot) ?? 1)]);
       if (buffer.bytes === bytes) return buffer.contents();
-      throw fail(`has ${count(bytes, 'byte')}, and the launch gives ${figure(buffer.bytes)}.`);
+      throw fail(t`has ${plural(bytes, '# byte', '# bytes')}, and the launch gives ${figure(buffer.bytes)}.`);
     }
     const [least, most] = slot.isBoolean ? [0, 1] : rangeOf(type);
     const fitted = (value: number) => (isFloat(type) ? value : Math.min(Math.max(Math.floor(value), least), most));
@@ -166,7 +174,7 @@ class Binder {
       ? boundValues(written.bind, inputs, numbers).map(fitted)
       : [written.value ?? []].flat().map(Number);
     if (values.length !== numbers)
-      throw fail(`takes ${count(numbers, 'number')}, and the launch gives ${values.length}.`);
+      throw fail(t`takes ${plural(numbers, '# number', '# numbers')}, and the launch gives ${values.length}.`);
     checkRange(values, slot, type, fail);
     return encode(type, numbers, (index) => values[index] ?? 0);
   }
@@ -188,7 +196,7 @@ export function refuseMissingConstants(subject: Subject): void {
       subject,
       { group: 'constants', name },
       'lab-signature',
-    )("is among the launch's constants, and the source has no such variable.");
+    )(t`is among the launch's constants, and the source has no such variable.`);
 }
 
 export async function bindArguments(
@@ -199,10 +207,10 @@ export async function bindArguments(
 ): Promise<Bound[]> {
   const { launch } = subject;
   const parameters = slots.filter(({ group }) => group === 'arguments').map(({ name }) => name);
-  const taken = `${launch.kernel} takes ${parameters.join(', ') || 'nothing'}.`;
+  const taken = t`${launch.kernel} takes ${parameters.join(', ') || t`nothing`}.`;
   const unknown = Object.keys(launch.arguments ?? {}).find((name) => !parameters.includes(name));
   if (unknown)
-    throw refusal(subject, { group: 'arguments', name: unknown }, 'lab-signature')(`is not a parameter: ${taken}`);
+    throw refusal(subject, { group: 'arguments', name: unknown }, 'lab-signature')(t`is not a parameter: ${taken}`);
   const bound: Bound[] = [];
   for (const slot of slots) {
     const given = new Map(Object.entries({ ...launch[slot.group], ...inputs.changed[slot.group] })).get(slot.name);
@@ -212,8 +220,8 @@ export async function bindArguments(
         slot,
         'lab-signature',
       )(
-        `has no value in the launch ${subject.name}.`,
-        'Add it to "arguments", or press "Run in Lab" above the kernel for a proposal.',
+        t`has no value in the launch ${subject.name}.`,
+        t`Add it to "arguments", or press "Run in Lab" above the kernel for a proposal.`,
       );
     const binder = new Binder(
       slot,
@@ -230,8 +238,8 @@ export async function bindArguments(
     if (from === undefined || (source?.isWritten && source.bytes === bytes && source.layout.type === layout.type))
       continue;
     throw refusal(subject, { group: 'arguments', name })(
-      `cannot take its next frame from \`${from}\`.`,
-      'Name a buffer of the same type and size that the kernel writes.',
+      t`cannot take its next frame from \`${from}\`.`,
+      t`Name a buffer of the same type and size that the kernel writes.`,
     );
   }
   return bound;

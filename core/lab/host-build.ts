@@ -1,5 +1,6 @@
 /** Compiles the host, once for each device and compiler. */
 import path from 'node:path';
+import { t } from '../../protocol/i18n';
 import { execute } from '../build/execute';
 import { usesMsvc } from '../build/host-commands';
 import type { PreparedBuild } from '../build/prepare';
@@ -15,8 +16,8 @@ export const labDir = ({ nativeDir }: PlanContext): string => `${nativeDir}/lab-
 function hostStep({ context, device: { kind } }: PreparedBuild): Step {
   const { host, toolkit, platform } = context.toolchain;
   if (kind === 'cpu' && platform === 'win32') {
-    throw new UserError('lab-unsupported', 'On Windows the Lab needs a GPU.', {
-      fix: 'Run the program with F5, or use the Lab under WSL.',
+    throw new UserError('lab-unsupported', t`On Windows the Lab needs a GPU.`, {
+      fix: t`Run the program with F5, or use the Lab under WSL.`,
     });
   }
   const msvc = usesMsvc(context);
@@ -26,13 +27,13 @@ function hostStep({ context, device: { kind } }: PreparedBuild): Step {
     ...includeDirs.map((folder) => `-I${folder}`),
   ];
   const folder = `${context.sharedDir}/lab-${kind}-${sharedIdentity(context, flags)}`;
-  const own = sharedStep(context, 'Lab host', `${folder}/host.obj`, flags, `${labDir(context)}/src/${kind}.cpp`);
+  const own = sharedStep(context, t`Lab host`, `${folder}/host.obj`, flags, `${labDir(context)}/src/${kind}.cpp`);
   const after = [own, ...(kind === 'cpu' ? runtimeSteps(context) : [])];
   const output = `${folder}/warpbench-lab-host${platform === 'win32' ? '.exe' : ''}`;
   // Modules for the CPU device find the runtime among the host's exports.
   const linking = msvc ? ['/nologo', `/Fe${output}`] : ['-o', output, '-rdynamic', '-pthread', '-ldl'];
   const actions = [{ program: host.program, args: [...after.map((step) => step.output), ...linking] }];
-  return { label: 'Lab host (link)', actions, output, inputs: [], after, shared: true };
+  return { label: t`Lab host (link)`, actions, output, inputs: [], after, shared: true };
 }
 
 export async function buildHost(

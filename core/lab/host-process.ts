@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
+import { t } from '../../protocol/i18n';
 import type { Environment } from '../process/run-tool';
 import { encodeMessage, messageReader, type Field } from './messages';
 
@@ -35,7 +36,9 @@ function startHere({ program, environment, workingDirectory }: HostCommand): Hos
   const child = spawn(program, [], { env: environment, cwd: workingDirectory, windowsHide: true });
   const reason = new Promise<string>((resolve) => {
     child.on('error', ({ message }) => resolve(message));
-    child.on('close', (status, signal) => resolve(`the host ended with ${signal ?? `status ${status}`}`));
+    child.on('close', (status, signal) =>
+      resolve(signal ? t`the host ended with ${signal}` : t`the host ended with status ${status}`),
+    );
   });
   const { stdin, stdout, stderr } = child;
   return {

@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Diagnostic } from '../../protocol/diagnostic';
+import { t } from '../../protocol/i18n';
 import { execute } from '../build/execute';
 import { collectFindings } from '../build/findings';
 import { withFastLinker } from '../build/linker';
@@ -71,8 +72,8 @@ export async function compileWithTools(
             line: null,
             severity: found.severity,
             code: 'lab-kernel',
-            message: `The launch ${subject.name} does not fit the source: ${found.message}`,
-            fix: 'Check its "kernel" and "constants". A template needs all its arguments, and a kernel may not be overloaded.',
+            message: t`The launch ${subject.name} does not fit the source: ${found.message}`,
+            fix: t`Check its "kernel" and "constants". A template needs all its arguments, and a kernel may not be overloaded.`,
           }
         : found,
     );

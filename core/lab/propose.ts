@@ -2,6 +2,7 @@
 import path from 'node:path';
 import type { PropertyChange } from '../../protocol/diagnostic';
 import { elementBytes } from '../../protocol/frame';
+import { t } from '../../protocol/i18n';
 import type { Slot } from '../../protocol/lab';
 import {
   argumentOf,
@@ -190,9 +191,9 @@ export async function propose(
   if (textsIn(file.code, item.parameters ?? item).some((word) => /^cuda(Texture|Surface)Object_t$/.test(word))) {
     throw new UserError(
       'lab-unsupported',
-      `${request.kernel} takes a texture or a surface, which the Lab cannot make.`,
+      t`${request.kernel} takes a texture or a surface, which the Lab cannot make.`,
       {
-        fix: 'Run the program with F5, or pass a pointer.',
+        fix: t`Run the program with F5, or pass a pointer.`,
       },
     );
   }

@@ -1,6 +1,7 @@
 /** Finds a named launch, its kernel, and the files that define it. */
 import path from 'node:path';
 import type { Diagnostic } from '../../protocol/diagnostic';
+import { t } from '../../protocol/i18n';
 import type { Home } from '../../protocol/lab';
 import type { LabLaunch } from '../../protocol/launch';
 import type { Section } from '../../protocol/sheet-schema';
@@ -89,7 +90,7 @@ export async function findKernel(
   const fail = (message: string, fix: string) =>
     new UserError('lab-kernel', message, { file: build.project.file, fix });
   if (!KERNEL_NAME.test(launch.kernel))
-    throw fail(`"${launch.kernel}" is not the name of a kernel.`, 'Write it as in blur, or filters::blur<float, 3>.');
+    throw fail(t`"${launch.kernel}" is not the name of a kernel.`, t`Write it as in blur, or filters::blur<float, 3>.`);
   const cuda = units.filter(({ language }) => language === 'cuda');
   const reaching = cuda.filter(({ reached }) => source === undefined || reached.includes(source));
   const alone = (file: string): Unit => ({
@@ -121,8 +122,10 @@ export async function findKernel(
     return { build, name, launch, unit, sources, files, definition, place, parameterNames };
   }
   throw fail(
-    `No kernel named ${qualified} is defined in ${source ?? 'the project'}.`,
-    `Correct "kernel" in the launch ${name}.`,
+    source
+      ? t`No kernel named ${qualified} is defined in ${source}.`
+      : t`No kernel named ${qualified} is defined in the project.`,
+    t`Correct "kernel" in the launch ${name}.`,
   );
 }
 
@@ -139,8 +142,8 @@ export async function findSubject(request: LabRequest, signal?: AbortSignal): Pr
   const name = request.launch ?? (names.length === 1 ? names[0] : undefined) ?? '';
   const launch: LabLaunch | undefined = configured.launches.get(name);
   if (!launch) {
-    throw new UserError('usage', name ? `There is no launch named ${name}.` : 'Name a launch with --launch.', {
-      fix: names.length > 0 ? `Choose from: ${names.join(', ')}.` : 'Add one with "Run in Lab" above a kernel.',
+    throw new UserError('usage', name ? t`There is no launch named ${name}.` : t`Name a launch with --launch.`, {
+      fix: names.length > 0 ? t`Choose from: ${names.join(', ')}.` : t`Add one with "Run in Lab" above a kernel.`,
     });
   }
   const layer = configured.layersOf().findLast(({ section }) => section.launches?.[name]?.source);

@@ -1,6 +1,7 @@
 /** The variants that the tuner tries, and the edits that adopt one. */
 import type { PropertyChange } from '../../protocol/diagnostic';
 import { elementCount } from '../../protocol/frame-array';
+import { t } from '../../protocol/i18n';
 import type { Home, Variant } from '../../protocol/lab';
 import { dimensions, gridBlocks, type Launch, type Sweep } from '../../protocol/launch';
 import type { Settings } from '../../protocol/properties';
@@ -54,11 +55,11 @@ function checkMacro({ files, build }: Subject, name: string): void {
   const says = (pattern: string) => files.some(({ source }) => new RegExp(pattern).test(source.text));
   const fail = (message: string, fix: string) =>
     new UserError('tune-define', message, { file: build.project.file, fix });
-  if (!says(`\\b${name}\\b`)) throw fail(`The source does not use ${name}.`, 'Take it out of the sweep.');
+  if (!says(`\\b${name}\\b`)) throw fail(t`The source does not use ${name}.`, t`Take it out of the sweep.`);
   if (says(`#\\s*define\\s+${name}\\b`) && !says(`#\\s*(ifndef\\s+|if\\s*!\\s*defined[\\s(]*)${name}\\b`))
     throw fail(
-      `The source defines ${name} itself, so the sweep would change nothing.`,
-      `Put its #define between #ifndef ${name} and #endif.`,
+      t`The source defines ${name} itself, so the sweep would change nothing.`,
+      t`Put its #define between #ifndef ${name} and #endif.`,
     );
 }
 
@@ -72,7 +73,7 @@ export function variantsOf(subject: Subject, sweep: Sweep): Variant[] {
   if (total > MAX_VARIANTS)
     throw new UserError(
       'usage',
-      `The sweep has ${figure(total)} variants, and the tuner takes ${figure(MAX_VARIANTS)}.`,
+      t`The sweep has ${figure(total)} variants, and the tuner takes ${figure(MAX_VARIANTS)}.`,
     );
   let choices: Variant['defines'][] = [{}];
   for (const [name, values] of Object.entries(defines)) {
@@ -82,7 +83,7 @@ export function variantsOf(subject: Subject, sweep: Sweep): Variant[] {
   const sizeOf = (size: number | string, chosen: Variant['defines']) => {
     const value = typeof size === 'string' ? Number(chosen[size]) : size;
     if (Number.isInteger(value) && value > 0) return value;
-    throw new UserError('usage', `A block's size is ${size}, which is not a swept define with whole values from 1.`);
+    throw new UserError('usage', t`A block's size is ${size}, which is not a swept define with whole values from 1.`);
   };
   const all = choices.flatMap((chosen) =>
     limits.flatMap((maxRegisters) =>

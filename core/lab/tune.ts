@@ -1,6 +1,7 @@
 /** Tries each variant of a launch, checks its results against the baseline's, and times it. */
 import { setMaxListeners } from 'node:events';
 import { elementBytes } from '../../protocol/frame';
+import { t } from '../../protocol/i18n';
 import { FIRST_INPUTS, type Trial, type TuneResult, type Variant } from '../../protocol/lab';
 import type { Sweep } from '../../protocol/launch';
 import type { QueueListener } from '../../protocol/remote';
@@ -30,7 +31,7 @@ const DEFAULT_REPEATS = { gpu: 20, cpu: 5 };
 /** Integers must be equal. A float may differ by `tolerance` times its size plus the buffer's mean size. */
 export function firstDifference({ plan, data }: Output, expected: Buffer, tolerance: number): string | undefined {
   if (data.equals(expected)) return undefined;
-  if (data.length !== expected.length) return `\`${plan.name}\` has another size than the baseline's.`;
+  if (data.length !== expected.length) return t`\`${plan.name}\` has another size than the baseline's.`;
   const { type } = plan.layout;
   const [got, wanted, size] = [decoder(type, data), decoder(type, expected), elementBytes(type)];
   const length = data.length / size;
@@ -45,7 +46,7 @@ export function firstDifference({ plan, data }: Output, expected: Buffer, tolera
     index = Math.floor(data.findIndex((byte, at) => byte !== expected[at]) / size);
   }
   return index < length
-    ? `Number ${figure(index)} of \`${plan.name}\` is ${got(index)}, and the baseline's is ${wanted(index)}.`
+    ? t`Number ${figure(index)} of \`${plan.name}\` is ${got(index)}, and the baseline's is ${wanted(index)}.`
     : undefined;
 }
 
@@ -110,7 +111,7 @@ async function runSweep(subject: Subject, rig: Rig, { signal, onTrial, sweep: gi
   const own = await compile(original);
   await attempt(original, own);
   if (expected?.length === 0)
-    throw new UserError('tune-output', 'The kernel writes no buffer, so no variant could be checked.');
+    throw new UserError('tune-output', t`The kernel writes no buffer, so no variant could be checked.`);
   async function work(variant: Variant, runner: Runner, place: Place): Promise<void> {
     // A lost connection or job is not the variant's fault.
     const failing = (status: Trial['status']) => (error: unknown) => {
@@ -128,14 +129,14 @@ async function runSweep(subject: Subject, rig: Rig, { signal, onTrial, sweep: gi
   // Timed last, when the device is as warm as it was for the others. This also shows whether it repeats itself.
   const baseline = await attempt(original, own);
   if (baseline.status !== 'ok') {
-    const message = `The baseline gives different results from run to run, so no variant can be checked. ${baseline.reason}`;
+    const message = t`The baseline gives different results from run to run, so no variant can be checked. ${baseline.reason}`;
     throw new LabFailure([
       {
         ...subject.place,
         severity: 'error',
         code: 'tune-unsteady',
         message,
-        fix: 'Look for a race, or raise "tolerance".',
+        fix: t`Look for a race, or raise "tolerance".`,
       },
     ]);
   }

@@ -2,6 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { BuildEvent } from '../../protocol/build';
+import { t } from '../../protocol/i18n';
 import { listParts } from '../../protocol/property-types';
 import { writtenValue } from '../../protocol/sheet-schema';
 import type { RemoteBuilder } from '../build/remote-builder';
@@ -116,10 +117,10 @@ export async function runBuildSteps(key: 'build.before' | 'build.after', setting
       };
       const { ok, log } = await (remote?.runLine(line, variables, onOutput) ?? runLine(line, options));
       if (ok) continue;
-      const { message, details } = fail(`The command failed: ${command}`);
+      const { message, details } = fail(t`The command failed: ${command}`);
       throw new UserError('build-step-failed', `${message}\n${log.trim().slice(-MAX_QUOTED_CHARACTERS)}`.trim(), {
         ...details,
-        fix: 'Correct the command, or turn off "build.stepsEnabled".',
+        fix: t`Correct the command, or turn off "build.stepsEnabled".`,
       });
     }
   }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { t } from '../../protocol/i18n';
 import { hashOf } from '../fingerprint';
 import { writeAtomically } from '../text/text-file';
 import { UserError } from '../user-error';
@@ -21,9 +22,9 @@ export async function writeGenerated(file: string, text: string, asComment: (lin
     if (earlier === whole) return;
     const end = earlier.indexOf('\n');
     if (!earlier.slice(0, end).includes(signatureOf(earlier.slice(end + 1)))) {
-      throw new UserError('file-exists', 'This file is yours, or has been edited, so it is not replaced.', {
+      throw new UserError('file-exists', t`This file is yours, or has been edited, so it is not replaced.`, {
         file,
-        fix: 'Move it away, or choose another folder.',
+        fix: t`Move it away, or choose another folder.`,
       });
     }
   }

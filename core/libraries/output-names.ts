@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '../../protocol/i18n';
 import type { Settings } from '../../protocol/properties';
 import type { Project } from '../project/project';
 import { UserError } from '../user-error';
@@ -9,7 +10,7 @@ export const isLibrary = ({ kind }: Settings): boolean => kind === 'sharedLibrar
 export function targetName(project: Project, settings: Settings, main?: string): string {
   if (!settings.name) return (main ? path.parse(main).name : path.basename(project.folder)) || 'program';
   if (!/[\\/]|^\.+$/.test(settings.name)) return settings.name;
-  throw new UserError('invalid-sheet', '"name": Expected a file name, with no folder.', { file: project.file });
+  throw new UserError('invalid-sheet', t`"name": Expected a file name, with no folder.`, { file: project.file });
 }
 
 /** `my_filters` for "my filters": a name that C, Python and MATLAB all accept. */

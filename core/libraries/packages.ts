@@ -1,6 +1,7 @@
 /** Turns the entries of `packages` into folders, flags and libraries. */
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { t } from '../../protocol/i18n';
 import { isPackageFolder, KNOWN_PACKAGES, type KnownPackage } from '../../protocol/library';
 import type { Settings } from '../../protocol/properties';
 import { splitWords } from '../process/split-words';
@@ -25,14 +26,14 @@ const missing = ({ projectFile }: PackageQuery, message: string, fix: string) =>
 function fromFolder(folder: string, query: PackageQuery): Additions {
   // It can only be the other machine's own.
   if (query.remote && !existsSync(folder)) return { includeDirs: [`${folder}/include`, folder] };
-  if (!existsSync(folder)) throw missing(query, `${folder} does not exist.`, "Name the library's folder.");
+  if (!existsSync(folder)) throw missing(query, t`${folder} does not exist.`, t`Name the library's folder.`);
   const nested = path.join(folder, 'include');
   return { includeDirs: [existsSync(nested) ? nested : folder] };
 }
 
 function fromToolkit({ name, title, toolkitLibraries = [], advice }: KnownPackage, query: PackageQuery): Additions {
   if (query.isForCpu)
-    throw missing(query, `${title} runs only on a GPU.`, 'Choose the GPU, or remove it to use the CPU device.');
+    throw missing(query, t`${title} runs only on a GPU.`, t`Choose the GPU, or remove it to use the CPU device.`);
   // The editor asks with no toolkit, and has the toolkit's headers already.
   if (!query.toolkit) return {};
   const folders = [...query.toolkit.libraryDirs, ...query.settings['link.libraryDirs']];
@@ -43,7 +44,7 @@ function fromToolkit({ name, title, toolkitLibraries = [], advice }: KnownPackag
       .some((folder) => [`lib${library}.so`, `${library}.lib`].some((file) => existsSync(path.join(folder, file))));
   // A toolkit from the system's packages keeps its libraries wherever the system does.
   if (!has(name) && query.toolkit.root !== '/usr')
-    throw missing(query, `CUDA ${query.toolkit.version} has no ${title} here.`, advice);
+    throw missing(query, t`CUDA ${query.toolkit.version} has no ${title} here.`, advice);
   return { 'link.libraries': toolkitLibraries.filter((library) => library === name || has(library)) };
 }
 
@@ -107,17 +108,17 @@ async function resolvePackage(entry: string, query: PackageQuery): Promise<Addit
     (program && (await fromPkgConfig(program, name, query))) ||
     (!query.remote && WITHOUT_PKG_CONFIG.get(name)?.(query));
   if (found) return found;
-  if (known) throw missing(query, `${known.title} was not found.`, known.advice);
+  if (known) throw missing(query, t`${known.title} was not found.`, known.advice);
   throw program
     ? missing(
         query,
-        `pkg-config does not know ${name}.`,
-        'Install its development package, or add the folder of its .pc file to PKG_CONFIG_PATH.',
+        t`pkg-config does not know ${name}.`,
+        t`Install its development package, or add the folder of its .pc file to PKG_CONFIG_PATH.`,
       )
     : missing(
         query,
-        `${name} needs pkg-config, which was not found.`,
-        'Install pkg-config, or set the include directories and libraries yourself.',
+        t`${name} needs pkg-config, which was not found.`,
+        t`Install pkg-config, or set the include directories and libraries yourself.`,
       );
 }
 

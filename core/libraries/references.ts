@@ -1,6 +1,7 @@
 /** The projects that a project depends on. Only their sheets are read. */
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { t } from '../../protocol/i18n';
 import { configure, type Configured, type ConfigureOptions } from '../project/configured';
 import { configurationNames, loadProject, locateProject, type Drafts, type Project } from '../project/project';
 import { resolveLinks } from '../toolchain/folders';
@@ -30,16 +31,16 @@ export async function loadReferences(
     const fail = (message: string, fix: string) =>
       new UserError('bad-reference', `"references": ${message}`, { file: owner.file, fix });
     for (const target of targets) {
-      if (!existsSync(target)) throw fail(`${target} does not exist.`, "Name another project's folder or file.");
+      if (!existsSync(target)) throw fail(t`${target} does not exist.`, t`Name another project's folder or file.`);
       const location = await locateProject(target);
       if (!existsSync(location.file))
-        throw fail(`${target} is not a project.`, `Give it a ${path.basename(location.file)} with a "kind".`);
+        throw fail(t`${target} is not a project.`, t`Give it a ${path.basename(location.file)} with a "kind".`);
       const identity = resolveLinks(location.file);
       if (chain.includes(identity)) {
         const circle = [...chain.slice(chain.indexOf(identity)), identity].map((file) =>
           path.basename(path.dirname(file)),
         );
-        throw fail(`The projects depend on each other: ${circle.join(' -> ')}.`, 'Remove one of these references.');
+        throw fail(t`The projects depend on each other: ${circle.join(' -> ')}.`, t`Remove one of these references.`);
       }
       if (loaded.has(identity)) continue;
       const project = await loadProject({ ...location, entry: undefined }, drafts);

@@ -1,6 +1,7 @@
 /** What a build makes, where it goes, and what it is linked with. */
 import path from 'node:path';
 import type { Device } from '../../protocol/build';
+import { t } from '../../protocol/i18n';
 import type { BuildRequest } from '../build/prepare';
 import { plainName } from '../build/staging';
 import { chooseWorkFolder } from '../build/work-folder';
@@ -85,8 +86,8 @@ export async function resolveTarget(
   const { settings } = written;
   const isForCpu = device.kind === 'cpu';
   if (settings.kind === 'mex' && device.host) {
-    throw new UserError('usage', 'A MEX file is built for the MATLAB or Octave of this machine.', {
-      fix: 'Choose a device of this machine.',
+    throw new UserError('usage', t`A MEX file is built for the MATLAB or Octave of this machine.`, {
+      fix: t`Choose a device of this machine.`,
     });
   }
   const references = await loadReferences(project, written, { ...request, toolkitRoot: toolchain.toolkit?.root });

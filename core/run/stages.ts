@@ -1,5 +1,6 @@
 /** Some work takes several runs, and only one run tells whether another is needed. */
 import { setTimeout } from 'node:timers/promises';
+import { t } from '../../protocol/i18n';
 import { statusOfSignal } from './exit';
 import type { Inspector, Site } from './site';
 
@@ -18,7 +19,7 @@ export interface StagedInspector<Report> extends Inspector<Stage<Report>> {
 /** Thrown by `command` to go on to the next stage without a run. */
 export class SkippedRun<Report> extends Error {
   constructor(readonly stage: Required<Stage<Report>>) {
-    super('The run was skipped.');
+    super(t`The run was skipped.`);
   }
 }
 

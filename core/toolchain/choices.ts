@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { architectureSchema, choicesSchema, type Choices } from '../../protocol/doctor';
+import { t } from '../../protocol/i18n';
 import { configPath } from '../paths';
 import { setJsonValue } from '../project/json-edit';
 import { parseJson, sheetError } from '../project/sheet-document';
@@ -14,10 +15,13 @@ import { isExecutable } from './environment';
 const FORMAT_VERSION = 1;
 
 const programPath = z.string().refine((file) => path.isAbsolute(file) && isExecutable(file), {
-  error: 'Expected the full path of a program that exists',
+  error: t`Expected the full path of a program that exists`,
 });
 const versionSchema = z.object({
-  formatVersion: z.int().max(FORMAT_VERSION, { error: 'This file is from a newer version of Warpbench' }).optional(),
+  formatVersion: z
+    .int()
+    .max(FORMAT_VERSION, { error: t`This file is from a newer version of Warpbench` })
+    .optional(),
 });
 const fileSchema = z.strictObject({
   ...versionSchema.shape,
@@ -53,7 +57,7 @@ export async function readWrittenChoices(): Promise<Choices> {
 /** Changes the keys that are present, and keeps comments. A damaged or newer file is refused, not replaced. */
 export async function writeChoices(change: Choices): Promise<void> {
   const [issue] = fileSchema.extend({ python: programPath.optional() }).safeParse(change).error?.issues ?? [];
-  if (issue) throw new UserError('usage', `${issue.message}, not ${change[issue.path[0] as keyof Choices]}.`);
+  if (issue) throw new UserError('usage', t`${issue.message}, not ${change[issue.path[0] as keyof Choices]}.`);
   let { text } = await load(versionSchema);
   for (const [key, value] of Object.entries({ formatVersion: FORMAT_VERSION, ...change }))
     text = setJsonValue(text, [key], value);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Driver, Fault, Gpu } from '../../protocol/doctor';
+import { t } from '../../protocol/i18n';
 import type { Environment } from '../process/run-tool';
 import { findProgram, searchPath, variable } from './environment';
 import { catalogued, faultIn } from './faults';
@@ -52,10 +53,10 @@ export function parseGraphics({ overview, listing }: SmiOutput, visibleDevices: 
   const gpus = parseGpus(listing, visibleDevices);
   if (gpus.length > 0) return { driver, gpus };
   if (parseGpus(listing, undefined).length > 0)
-    return { driver, gpus, fault: catalogued('no-device', `CUDA_VISIBLE_DEVICES is "${visibleDevices}".`) };
+    return { driver, gpus, fault: catalogued('no-device', t`CUDA_VISIBLE_DEVICES is "${visibleDevices}".`) };
   if (driver && listing.includes('compute_cap')) {
-    const message = `Driver ${version} is too old to say which architecture its GPUs have.`;
-    return { driver, gpus, fault: { code: 'driver-too-old', message, fix: 'Update the NVIDIA driver.' } };
+    const message = t`Driver ${version} is too old to say which architecture its GPUs have.`;
+    return { driver, gpus, fault: { code: 'driver-too-old', message, fix: t`Update the NVIDIA driver.` } };
   }
   return { driver, gpus, fault: faultIn(overview, catalogued('no-device')) };
 }
@@ -72,12 +73,11 @@ function readOrEmpty(file: string): string {
 export function missingDriverFault(busFolder = '/sys/bus/pci/devices'): Fault {
   const has = (device: string, name: string, start: string) => readOrEmpty(path.join(device, name)).startsWith(start);
   if (entriesOf(busFolder).some((device) => has(device, 'vendor', '0x10de') && has(device, 'class', '0x03'))) {
-    const fix =
-      'Install the driver from your distribution or from NVIDIA, and restart. In a container, start it with --gpus all.';
-    return { code: 'no-driver', message: 'This machine has an NVIDIA GPU, but no NVIDIA driver was found.', fix };
+    const fix = t`Install the driver from your distribution or from NVIDIA, and restart. In a container, start it with --gpus all.`;
+    return { code: 'no-driver', message: t`This machine has an NVIDIA GPU, but no NVIDIA driver was found.`, fix };
   }
-  const fix = 'Nothing is needed to work on the CPU. If the machine does have an NVIDIA GPU, install its driver.';
-  return { code: 'no-gpu', message: 'No NVIDIA GPU or driver was found, so programs run on the CPU.', fix };
+  const fix = t`Nothing is needed to work on the CPU. If the machine does have an NVIDIA GPU, install its driver.`;
+  return { code: 'no-gpu', message: t`No NVIDIA GPU or driver was found, so programs run on the CPU.`, fix };
 }
 
 /** With no nvidia-smi there is no fault: see `missingDriverFault`, which a build has no time for. */

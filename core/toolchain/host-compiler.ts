@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Fault } from '../../protocol/doctor';
+import { t } from '../../protocol/i18n';
 import type { Environment } from '../process/run-tool';
 import { findProgram, isExecutable } from './environment';
 import { faultIn } from './faults';
@@ -42,13 +43,13 @@ function checkAge(host: HostCompiler): CompilerProbe {
   const family = isClangCl(host) ? 'clang' : host.family;
   if ((isMicrosoft ? mscVersion : majorOf)(host.version) >= OLDEST[family]) return { host };
   const needed = isMicrosoft ? 'Visual Studio 2019 16.7' : `${family} ${OLDEST[family]}`;
-  const message = `${compilerName(host)} lacks options or parts of C++17 that Warpbench uses.`;
-  return { host, fault: { code: 'compiler-too-old', message, fix: `Install ${needed} or later.` } };
+  const message = t`${compilerName(host)} lacks options or parts of C++17 that Warpbench uses.`;
+  return { host, fault: { code: 'compiler-too-old', message, fix: t`Install ${needed} or later.` } };
 }
 
 function notACompiler(program: string, log: string): CompilerProbe {
-  const message = `${program} does not answer as g++, clang++ or cl would.`;
-  return { fault: faultIn(log, { code: 'broken-compiler', message, fix: 'Reinstall it, or choose another.' }) };
+  const message = t`${program} does not answer as g++, clang++ or cl would.`;
+  return { fault: faultIn(log, { code: 'broken-compiler', message, fix: t`Reinstall it, or choose another.` }) };
 }
 
 /** Reads `--version`, or the banner that cl prints in the user's language. */
@@ -59,10 +60,10 @@ export function identifyCompiler(program: string, log: string): CompilerProbe {
   const family = isCl(program) || isClangCl({ program }) ? 'msvc' : /clang version/.test(banner) ? 'clang' : 'gcc';
   const host = { family, program, banner, version } as const;
   if (!isCl(program) || !/\bx86\b/.test(banner)) return checkAge(host);
-  const fix = 'Choose the cl.exe in bin\\Hostx64\\x64.';
+  const fix = t`Choose the cl.exe in bin\\Hostx64\\x64.`;
   return {
     host,
-    fault: { code: 'msvc-32-bit', message: 'This cl.exe is for x86, and CUDA programs are 64-bit.', fix },
+    fault: { code: 'msvc-32-bit', message: t`This cl.exe is for x86, and CUDA programs are 64-bit.`, fix },
   };
 }
 

@@ -1,6 +1,7 @@
 /** The toolkits and compilers on this machine, probed one at a time as they are asked for. */
 import path from 'node:path';
 import type { Choices } from '../../protocol/doctor';
+import { t } from '../../protocol/i18n';
 import type { Environment } from '../process/run-tool';
 import { outsideProject, toolEnvironment } from './environment';
 import { resolveLinks } from './folders';
@@ -10,7 +11,7 @@ import { nvccOf, probeToolkit, toolkitCandidates, type ToolkitProbe } from './to
 export type FoundCompiler = Candidate & CompilerProbe;
 export type FoundToolkit = Candidate & ToolkitProbe;
 
-export const CHOSEN = 'your choice';
+export const CHOSEN = t`your choice`;
 
 export class Inventory {
   readonly environment: Environment;

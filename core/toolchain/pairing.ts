@@ -2,6 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Fault } from '../../protocol/doctor';
+import { t } from '../../protocol/i18n';
 import type { Environment } from '../process/run-tool';
 import { catalogued, faultIn } from './faults';
 import { inScratchFolder } from './folders';
@@ -20,13 +21,13 @@ const LASTING = /-unsupported$|-too-new$|^msvc-library/;
 /** Each MSVC toolset costs seconds to set up, so one that the toolkit's header rules out is not tried. */
 export function msvcRefusal({ hostLimits }: Pick<Toolkit, 'hostLimits'>, host: HostCompiler): Fault | undefined {
   if (isClangCl(host)) {
-    const message = 'nvcc does not accept clang-cl, which can build only for the CPU device.';
+    const message = t`nvcc does not accept clang-cl, which can build only for the CPU device.`;
     return { code: 'clang-cl-unsupported', message, fix: catalogued('msvc-not-on-path').fix };
   }
   const [oldest = 0, newest = Infinity] = hostLimits?.msvc ?? [];
   const version = mscVersion(host.version);
   if (host.family !== 'msvc' || (version >= oldest && version <= newest)) return undefined;
-  return catalogued('msvc-unsupported', `The toolkit takes toolsets 14.${oldest - 1900} to 14.${newest - 1900}.`);
+  return catalogued('msvc-unsupported', t`The toolkit takes toolsets 14.${oldest - 1900} to 14.${newest - 1900}.`);
 }
 
 function compileProbe(toolkit: Toolkit, host: HostCompiler, environment: Environment) {
@@ -59,8 +60,8 @@ export async function pairFault(toolkit: Toolkit, host: HostCompiler, base: Envi
     if (ok) return { answer: undefined, watched };
     const answer = faultIn(log, {
       code: 'pair-fails',
-      message: `A small kernel does not compile with ${compilerName(host)}.`,
-      fix: 'Choose another compiler or toolkit, or reinstall this one.',
+      message: t`A small kernel does not compile with ${compilerName(host)}.`,
+      fix: t`Choose another compiler or toolkit, or reinstall this one.`,
     });
     return { answer, watched, lifetimeMs: LASTING.test(answer.code) ? undefined : BRIEFLY_MS };
   });

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import type { Command } from '../../protocol/build';
+import { language, t } from '../../protocol/i18n';
 import { hashOf, stampOf } from '../fingerprint';
 import { cachePath } from '../paths';
 import { runTool, type ToolOptions, type ToolResult } from '../process/run-tool';
@@ -48,7 +49,7 @@ export async function remembered<Answer>(
   probe: () => Promise<Probed<Answer>>,
   refresh = false,
 ): Promise<Answer> {
-  const file = cachePath('toolchain', `${hashOf([PROBE_VERSION, programs, stampsOf(programs), key])}.json`);
+  const file = cachePath('toolchain', `${hashOf([PROBE_VERSION, language(), programs, stampsOf(programs), key])}.json`);
   const known = !refresh && readEntry<Answer>(file);
   if (known) return known.answer;
   async function probeAndStore(): Promise<Answer> {
@@ -76,6 +77,6 @@ export async function forgetProbes(): Promise<void> {
 export function askTool(command: Command, options: ToolOptions, timeoutMs = ANSWER_TIMEOUT_MS): Promise<ToolResult> {
   return runTool(command, { ...options, signal: AbortSignal.timeout(timeoutMs) }).catch((error: Error) => ({
     ok: false,
-    log: error.name === 'TimeoutError' ? `${command.program} gave no answer in ${timeoutMs / 1000} s.` : error.message,
+    log: error.name === 'TimeoutError' ? t`${command.program} gave no answer in ${timeoutMs / 1000} s.` : error.message,
   }));
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Driver, Fault } from '../../protocol/doctor';
+import { t } from '../../protocol/i18n';
 import type { Environment } from '../process/run-tool';
 import { readChoices } from './choices';
 import { searchPath, withSearchPath } from './environment';
@@ -43,11 +44,11 @@ export interface RemoteMachine {
 
 export function noCompilerFault(): Fault {
   const advice: Partial<Record<NodeJS.Platform, string>> = {
-    win32: 'Install Visual Studio or its Build Tools, with the workload "Desktop development with C++".',
+    win32: t`Install Visual Studio or its Build Tools, with the workload "Desktop development with C++".`,
     darwin: 'Run "xcode-select --install".',
   };
-  const fix = advice[process.platform] ?? 'Install g++, on Debian or Ubuntu with "sudo apt install g++".';
-  return { code: 'no-compiler', message: 'No C++ compiler was found.', fix };
+  const fix = advice[process.platform] ?? t`Install g++, on Debian or Ubuntu with "sudo apt install g++".`;
+  return { code: 'no-compiler', message: t`No C++ compiler was found.`, fix };
 }
 
 /** Starts no program once the answers are cached. A pair that clashes is still returned, for the build to explain. */

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { t } from '../../protocol/i18n';
 import { isInside, toolsPath } from '../paths';
 import type { Environment } from '../process/run-tool';
 import { searchPath, variable } from './environment';
@@ -75,7 +76,7 @@ export function* toolkitPlaces(environment: Environment): Generator<Place> {
   );
   for (const name of newestFirst(Object.keys(environment).filter((key) => /^CUDA_PATH_V/i.test(key))))
     yield* binsOf([environment[name]], name);
-  yield* binsOf(standardRoots(environment), 'standard folder');
+  yield* binsOf(standardRoots(environment), t`standard folder`);
   yield* binsOf(
     condaPrefixes(environment).map((prefix) => condaRoot(prefix)),
     'conda',
@@ -92,7 +93,7 @@ export function* compilerPlaces(environment: Environment): Generator<Place> {
     yield { folder, origin: isInside(toolsPath(), folder) ? 'Warpbench' : 'PATH' };
   const redHat = entriesOf('/opt/rh', /toolset-\d/).map((folder) => path.join(folder, 'root', 'usr'));
   const llvm = path.join(variable(environment, 'ProgramFiles') ?? '', 'LLVM');
-  yield* binsOf([...redHat, llvm], 'standard folder');
+  yield* binsOf([...redHat, llvm], t`standard folder`);
   yield* binsOf(
     condaPrefixes(environment).map((prefix) => condaRoot(prefix)),
     'conda',

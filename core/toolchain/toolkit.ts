@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import path from 'node:path';
 import type { Fault } from '../../protocol/doctor';
+import { t } from '../../protocol/i18n';
 import type { Environment } from '../process/run-tool';
 import { findProgram, programFile } from './environment';
 import { faultIn } from './faults';
@@ -94,8 +95,8 @@ function foldersOf(dryRun: string, root: string): Pick<Toolkit, 'includeDirs' | 
 function partialFault(missing: string[]): Fault {
   return {
     code: 'partial-toolkit',
-    message: `It has no ${missing.join(', ')}. Packages for running CUDA programs, such as those that come with PyTorch, hold only some of its parts.`,
-    fix: "Install the compiler and the runtime's development files: cuda-toolkit from NVIDIA, or cuda-nvcc-impl and cuda-cudart-static from conda-forge.",
+    message: t`It has no ${missing.join(', ')}. Packages for running CUDA programs, such as those that come with PyTorch, hold only some of its parts.`,
+    fix: t`Install the compiler and the runtime's development files: cuda-toolkit from NVIDIA, or cuda-nvcc-impl and cuda-cudart-static from conda-forge.`,
   };
 }
 
@@ -130,14 +131,14 @@ export function readBanner(
   );
   const read = { version, architectures };
   if (!version) {
-    const fix = 'Reinstall that toolkit, or remove it.';
-    return { ...read, fault: faultIn(banner, { code: 'broken-toolkit', message: `${nvcc} does not work.`, fix }) };
+    const fix = t`Reinstall that toolkit, or remove it.`;
+    return { ...read, fault: faultIn(banner, { code: 'broken-toolkit', message: t`${nvcc} does not work.`, fix }) };
   }
   if (architectures.length > 0) return read;
-  const message = `CUDA ${version} (${nvcc}) cannot list its architectures.`;
+  const message = t`CUDA ${version} (${nvcc}) cannot list its architectures.`;
   return {
     ...read,
-    fault: { code: 'old-toolkit', message, fix: 'Install CUDA 11.2 or later, or build for the CPU device.' },
+    fault: { code: 'old-toolkit', message, fix: t`Install CUDA 11.2 or later, or build for the CPU device.` },
   };
 }
 

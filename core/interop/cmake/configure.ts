@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Diagnostic } from '../../../protocol/diagnostic';
+import { t } from '../../../protocol/i18n';
 import { CMAKE_LISTS } from '../../../protocol/interop';
 import type { BuildOptions } from '../../build/build';
 import { whileLocked } from '../../build/folder-lock';
@@ -92,7 +93,7 @@ function failure({ log }: ToolResult, { project, toolchain }: ReadProject): User
     file: first?.file ?? path.join(project.folder, CMAKE_LISTS),
     line: first?.line ?? undefined,
     fix: lacksToolkit
-      ? 'CMake needs a CUDA toolkit. Install one, or set "buildSystem" to warpbench to use the CPU device.'
+      ? t`CMake needs a CUDA toolkit. Install one, or set "buildSystem" to warpbench to use the CPU device.`
       : undefined,
   });
 }
@@ -109,8 +110,8 @@ export async function configureCMake(
   } = read;
   const program = findProgram(['cmake'], searchPath(toolchain.environment));
   if (!program) {
-    const fix = 'Install CMake 3.20 or later, or set "buildSystem" to warpbench.';
-    throw new UserError('no-cmake', 'This is a CMake project, and cmake was not found.', {
+    const fix = t`Install CMake 3.20 or later, or set "buildSystem" to warpbench.`;
+    throw new UserError('no-cmake', t`This is a CMake project, and cmake was not found.`, {
       file: path.join(folder, CMAKE_LISTS),
       fix,
     });

@@ -1,5 +1,6 @@
 /** What the device query shows. The numbers are those of `CUdevice_attribute`, which never change. */
 import type { DeviceProperties } from '../../../protocol/doctor';
+import { t } from '../../../protocol/i18n';
 import { figure, formatBytes } from '../../../protocol/words';
 
 export const ATTRIBUTES = {
@@ -54,54 +55,54 @@ type Format = (...values: number[]) => string;
 type Row = [label: string, format: Format, ...attributes: Attribute[]];
 
 const plain: Format = (...values) => values.map(figure).join(' × ');
-const yesOrNo: Format = (value) => (value ? 'Yes' : 'No');
+const yesOrNo: Format = (value) => (value ? t`Yes` : t`No`);
 const megahertz: Format = (kilohertz) => `${figure(Math.round(kilohertz / 1000))} MHz`;
 /** Memory transfers on both edges of its clock. */
 const bandwidth: Format = (kilohertz, bits) => `${figure(Math.round((2 * kilohertz * bits) / 8e6))} GB/s`;
 
 const groupsOf = ({ memoryBytes }: DeviceAnswer): Record<string, Row[]> => ({
-  Processor: [
-    ['Architecture', (major, minor) => `sm_${major}${minor}`, 'COMPUTE_CAPABILITY_MAJOR', 'COMPUTE_CAPABILITY_MINOR'],
-    ['Multiprocessors (SMs)', plain, 'MULTIPROCESSOR_COUNT'],
-    ['Clock', megahertz, 'CLOCK_RATE'],
-    ['Warp size', plain, 'WARP_SIZE'],
-    ['Threads per SM', plain, 'MAX_THREADS_PER_MULTIPROCESSOR'],
-    ['Blocks per SM', plain, 'MAX_BLOCKS_PER_MULTIPROCESSOR'],
-    ['Registers per SM', plain, 'MAX_REGISTERS_PER_MULTIPROCESSOR'],
-    ['Speed of float to double', (ratio) => `${ratio} : 1`, 'SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO'],
+  [t`Processor`]: [
+    [t`Architecture`, (major, minor) => `sm_${major}${minor}`, 'COMPUTE_CAPABILITY_MAJOR', 'COMPUTE_CAPABILITY_MINOR'],
+    [t`Multiprocessors (SMs)`, plain, 'MULTIPROCESSOR_COUNT'],
+    [t`Clock`, megahertz, 'CLOCK_RATE'],
+    [t`Warp size`, plain, 'WARP_SIZE'],
+    [t`Threads per SM`, plain, 'MAX_THREADS_PER_MULTIPROCESSOR'],
+    [t`Blocks per SM`, plain, 'MAX_BLOCKS_PER_MULTIPROCESSOR'],
+    [t`Registers per SM`, plain, 'MAX_REGISTERS_PER_MULTIPROCESSOR'],
+    [t`Speed of float to double`, (ratio) => `${ratio} : 1`, 'SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO'],
   ],
-  Memory: [
-    ['Global memory', () => formatBytes(memoryBytes)],
-    ['Peak bandwidth', bandwidth, 'MEMORY_CLOCK_RATE', 'GLOBAL_MEMORY_BUS_WIDTH'],
-    ['Memory clock', megahertz, 'MEMORY_CLOCK_RATE'],
-    ['Bus width', (bits) => `${figure(bits)} bits`, 'GLOBAL_MEMORY_BUS_WIDTH'],
-    ['L2 cache', formatBytes, 'L2_CACHE_SIZE'],
-    ['Shared memory per SM', formatBytes, 'MAX_SHARED_MEMORY_PER_MULTIPROCESSOR'],
-    ['Constant memory', formatBytes, 'TOTAL_CONSTANT_MEMORY'],
-    ['Error correction', yesOrNo, 'ECC_ENABLED'],
+  [t`Memory`]: [
+    [t`Global memory`, () => formatBytes(memoryBytes)],
+    [t`Peak bandwidth`, bandwidth, 'MEMORY_CLOCK_RATE', 'GLOBAL_MEMORY_BUS_WIDTH'],
+    [t`Memory clock`, megahertz, 'MEMORY_CLOCK_RATE'],
+    [t`Bus width`, (bits) => t`${figure(bits)} bits`, 'GLOBAL_MEMORY_BUS_WIDTH'],
+    [t`L2 cache`, formatBytes, 'L2_CACHE_SIZE'],
+    [t`Shared memory per SM`, formatBytes, 'MAX_SHARED_MEMORY_PER_MULTIPROCESSOR'],
+    [t`Constant memory`, formatBytes, 'TOTAL_CONSTANT_MEMORY'],
+    [t`Error correction`, yesOrNo, 'ECC_ENABLED'],
   ],
-  Limits: [
-    ['Threads per block', plain, 'MAX_THREADS_PER_BLOCK'],
-    ['Block', plain, 'MAX_BLOCK_DIM_X', 'MAX_BLOCK_DIM_Y', 'MAX_BLOCK_DIM_Z'],
-    ['Grid', plain, 'MAX_GRID_DIM_X', 'MAX_GRID_DIM_Y', 'MAX_GRID_DIM_Z'],
-    ['Registers per block', plain, 'MAX_REGISTERS_PER_BLOCK'],
-    ['Shared memory per block', formatBytes, 'MAX_SHARED_MEMORY_PER_BLOCK'],
-    ['The same, after opting in', formatBytes, 'MAX_SHARED_MEMORY_PER_BLOCK_OPTIN'],
-    ['2D texture', plain, 'MAXIMUM_TEXTURE2D_WIDTH', 'MAXIMUM_TEXTURE2D_HEIGHT'],
-    ['Time limit on kernels', yesOrNo, 'KERNEL_EXEC_TIMEOUT'],
+  [t`Limits`]: [
+    [t`Threads per block`, plain, 'MAX_THREADS_PER_BLOCK'],
+    [t`Block`, plain, 'MAX_BLOCK_DIM_X', 'MAX_BLOCK_DIM_Y', 'MAX_BLOCK_DIM_Z'],
+    [t`Grid`, plain, 'MAX_GRID_DIM_X', 'MAX_GRID_DIM_Y', 'MAX_GRID_DIM_Z'],
+    [t`Registers per block`, plain, 'MAX_REGISTERS_PER_BLOCK'],
+    [t`Shared memory per block`, formatBytes, 'MAX_SHARED_MEMORY_PER_BLOCK'],
+    [t`The same, after opting in`, formatBytes, 'MAX_SHARED_MEMORY_PER_BLOCK_OPTIN'],
+    [t`2D texture`, plain, 'MAXIMUM_TEXTURE2D_WIDTH', 'MAXIMUM_TEXTURE2D_HEIGHT'],
+    [t`Time limit on kernels`, yesOrNo, 'KERNEL_EXEC_TIMEOUT'],
   ],
-  Features: [
-    ['Concurrent kernels', yesOrNo, 'CONCURRENT_KERNELS'],
-    ['Copy engines', plain, 'ASYNC_ENGINE_COUNT'],
-    ['Managed memory', yesOrNo, 'MANAGED_MEMORY'],
-    ['Mapped host memory', yesOrNo, 'CAN_MAP_HOST_MEMORY'],
-    ['Memory pools', yesOrNo, 'MEMORY_POOLS_SUPPORTED'],
-    ['Cooperative launch', yesOrNo, 'COOPERATIVE_LAUNCH'],
-    ['Clusters', yesOrNo, 'CLUSTER_LAUNCH'],
-    ["Shares the host's memory", yesOrNo, 'INTEGRATED'],
+  [t`Features`]: [
+    [t`Concurrent kernels`, yesOrNo, 'CONCURRENT_KERNELS'],
+    [t`Copy engines`, plain, 'ASYNC_ENGINE_COUNT'],
+    [t`Managed memory`, yesOrNo, 'MANAGED_MEMORY'],
+    [t`Mapped host memory`, yesOrNo, 'CAN_MAP_HOST_MEMORY'],
+    [t`Memory pools`, yesOrNo, 'MEMORY_POOLS_SUPPORTED'],
+    [t`Cooperative launch`, yesOrNo, 'COOPERATIVE_LAUNCH'],
+    [t`Clusters`, yesOrNo, 'CLUSTER_LAUNCH'],
+    [t`Shares the host's memory`, yesOrNo, 'INTEGRATED'],
     [
-      'Compute mode',
-      (mode) => ['Shared', 'One thread', 'Prohibited', 'One process'][mode] ?? String(mode),
+      t`Compute mode`,
+      (mode) => [t`Shared`, t`One thread`, t`Prohibited`, t`One process`][mode] ?? String(mode),
       'COMPUTE_MODE',
     ],
   ],

@@ -1,6 +1,7 @@
 /** Asks the driver about each GPU, through a small program that needs no toolkit. */
 import { mkdir } from 'node:fs/promises';
 import type { DeviceProperties } from '../../../protocol/doctor';
+import { t } from '../../../protocol/i18n';
 import { whileLocked } from '../../build/folder-lock';
 import { hashOf, stampOf } from '../../fingerprint';
 import { cachePath, installedPath } from '../../paths';
@@ -38,8 +39,8 @@ async function buildQuery({ host, environment }: Toolchain): Promise<string> {
       TIMEOUT_MS,
     );
     if (ok) return { answer: true, watched: [program] };
-    const message = 'The device query could not be compiled.';
-    throw errorOf(faultIn(log, { code: 'broken-compiler', message, fix: 'Choose another host compiler.' }));
+    const message = t`The device query could not be compiled.`;
+    throw errorOf(faultIn(log, { code: 'broken-compiler', message, fix: t`Choose another host compiler.` }));
   };
   await whileLocked(folder, undefined, () => remembered([source, host.program], 'device query', compile));
   return program;
@@ -49,6 +50,6 @@ export async function queryDevices(toolchain: Toolchain): Promise<DeviceProperti
   const command = { program: await buildQuery(toolchain), args: Object.values(ATTRIBUTES).map(String) };
   const { ok, log } = await askTool(command, { environment: toolchain.environment }, TIMEOUT_MS);
   if (ok) return parseDevices(log);
-  const fix = 'Check that nvidia-smi works, and restart if the driver was just updated.';
-  throw errorOf(faultIn(log, { code: 'driver-failed', message: 'The driver did not answer.', fix }));
+  const fix = t`Check that nvidia-smi works, and restart if the driver was just updated.`;
+  throw errorOf(faultIn(log, { code: 'driver-failed', message: t`The driver did not answer.`, fix }));
 }

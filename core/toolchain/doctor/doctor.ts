@@ -10,6 +10,7 @@ import type {
   ToolkitRow,
   Verdict,
 } from '../../../protocol/doctor';
+import { t } from '../../../protocol/i18n';
 import { automaticArchitectures } from '../../devices/gpu/architectures';
 import { diagnosePython } from '../../interop/python/diagnose';
 import { findPython } from '../../interop/python/interpreter';
@@ -48,8 +49,8 @@ function withDistinctNames<Item extends { name: string }>(items: Item[]): Item[]
 }
 
 function verdictOf(fault: Fault | undefined): Verdict {
-  if (!fault) return { state: 'works', summary: 'Works' };
-  return { state: 'fails', summary: fault.code.endsWith('-unsupported') ? 'Refused' : 'Fails', fault };
+  if (!fault) return { state: 'works', summary: t`Works` };
+  return { state: 'fails', summary: fault.code.endsWith('-unsupported') ? t`Refused` : t`Fails`, fault };
 }
 
 function selectedArchitectures({ selection, graphics, choices }: Assessment): string[] {
@@ -64,7 +65,7 @@ function selectedArchitectures({ selection, graphics, choices }: Assessment): st
 export async function examine(projectFolder: string, options: ExamineOptions = {}): Promise<DoctorReport> {
   const { refresh, onActivity = () => {} } = options;
   if (refresh) await forgetProbes();
-  onActivity('Looking for toolkits, compilers and GPUs');
+  onActivity(t`Looking for toolkits, compilers and GPUs`);
   const assessment = await assess(projectFolder, { askDriver: true });
   const { inventory, graphics, selection } = assessment;
   const { environment } = inventory;
@@ -78,7 +79,7 @@ export async function examine(projectFolder: string, options: ExamineOptions = {
   const limit = pLimit(availableParallelism());
   async function clashOf(found: FoundToolkit | undefined, compiler: FoundCompiler): Promise<Fault | undefined> {
     if (compiler.fault || !found?.toolkit || found.fault) return compiler.fault;
-    onActivity(`Trying ${toolkitName(found)} with ${compilerName(compiler.host)}`);
+    onActivity(t`Trying ${toolkitName(found)} with ${compilerName(compiler.host)}`);
     return pairFault(found.toolkit, compiler.host, environment);
   }
   async function rowOf(found: FoundToolkit): Promise<ToolkitRow> {
@@ -103,7 +104,7 @@ export async function examine(projectFolder: string, options: ExamineOptions = {
     compiler: first,
     clash: first.origin === 'PATH' ? await clashOf(selection.toolkit, first) : undefined,
   };
-  onActivity('Trying PyCUDA and CuPy');
+  onActivity(t`Trying PyCUDA and CuPy`);
   const ofPython = await diagnosePython(
     findPython(inventory.choices.python, environment, inventory.isAllowed),
     inheritedEnvironment(),
@@ -125,7 +126,7 @@ export async function examine(projectFolder: string, options: ExamineOptions = {
   }
   return {
     ok: findings.every(({ severity }) => severity !== 'error'),
-    system: `Warpbench ${version} on ${type()} ${release()} (${arch()})`,
+    system: t`Warpbench ${version} on ${type()} ${release()} (${arch()})`,
     findings: findings.map(withOffer),
     choices: await readWrittenChoices(),
     selected: {
@@ -136,7 +137,7 @@ export async function examine(projectFolder: string, options: ExamineOptions = {
     toolkits: withDistinctNames(rows),
     compilers: withDistinctNames(
       compilers.map(({ host, program, origin, fault }) => ({
-        name: host ? compilerName(host) : 'Unknown',
+        name: host ? compilerName(host) : t`Unknown`,
         program,
         origin,
         fault,
@@ -154,7 +155,7 @@ export async function summarise(projectFolder: string): Promise<ToolchainSummary
   const host = selection.compiler?.host;
   const toolkit = selection.toolkit?.toolkit;
   return {
-    label: host ? (toolkit ? toolkitName(toolkit) : 'No toolkit') : 'No compiler',
+    label: host ? (toolkit ? toolkitName(toolkit) : t`No toolkit`) : t`No compiler`,
     compiler: host && compilerName(host),
     worst: worstFirst(findings).find(({ severity }) => severity !== 'note'),
   };

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { architectureNumber } from '../../../protocol/architectures';
 import type { Choices, Fault, Finding, Installation } from '../../../protocol/doctor';
+import { sentences, t } from '../../../protocol/i18n';
 import { catalogued } from '../faults';
 import { gpuFit, isPtxNewer, ptxFault } from '../gpu-fit';
 import type { Graphics } from '../gpus';
@@ -38,7 +39,7 @@ const problem = (severity: Finding['severity'], fault: Fault): Finding => ({
   ...fault,
   install: CURES[fault.code],
 });
-const about = (subject: string, fault: Fault): Fault => ({ ...fault, message: `${subject} ${fault.message}` });
+const about = (subject: string, fault: Fault): Fault => ({ ...fault, message: sentences(subject, fault.message) });
 
 export const toolkitName = ({ version }: Pick<FoundToolkit, 'version'>): string =>
   version ? `CUDA ${version}` : 'CUDA';
@@ -48,18 +49,18 @@ function compilerFindings({ selection: { compiler, toolkit, clash } }: Situation
   if (!toolkit || !clash) return [];
   const finding = problem(
     'error',
-    about(`${toolkitName(toolkit)} does not work with ${compilerName(compiler.host)}.`, clash),
+    about(t`${toolkitName(toolkit)} does not work with ${compilerName(compiler.host)}.`, clash),
   );
   // The catalogue's fix is for those who run nvcc themselves.
   const newest = /^(gcc|clang)-unsupported$/.test(clash.code) && toolkit.toolkit?.hostLimits?.gcc;
   const fix = newest
-    ? `Install gcc ${newest} or older beside it, which Warpbench will find, or a newer toolkit.`
+    ? t`Install gcc ${newest} or older beside it, which Warpbench will find, or a newer toolkit.`
     : clash.fix;
   if (compiler.origin !== CHOSEN) return [{ ...finding, fix }];
   return [
     {
       ...finding,
-      fix: 'You chose this compiler. Choose another, or go back to the automatic choice.',
+      fix: t`You chose this compiler. Choose another, or go back to the automatic choice.`,
       install: undefined,
     },
   ];
@@ -68,15 +69,14 @@ function compilerFindings({ selection: { compiler, toolkit, clash } }: Situation
 function toolkitFindings({ choices, selection: { toolkit } }: Situation): Finding[] {
   if (toolkit)
     return toolkit.fault
-      ? [problem('error', about(`The toolkit of ${toolkit.program} cannot be used.`, toolkit.fault))]
+      ? [problem('error', about(t`The toolkit of ${toolkit.program} cannot be used.`, toolkit.fault))]
       : [];
   if (choices.nvcc === null) {
-    const message = 'You chose to use no toolkit, so programs are built for the CPU.';
-    return [{ severity: 'note', code: 'toolkit-off', message, fix: 'Choose a toolkit to build for the GPU.' }];
+    const message = t`You chose to use no toolkit, so programs are built for the CPU.`;
+    return [{ severity: 'note', code: 'toolkit-off', message, fix: t`Choose a toolkit to build for the GPU.` }];
   }
-  const message = 'No CUDA toolkit was found, so programs are built for the CPU, with no register counts or assembly.';
-  const fix =
-    'Install the CUDA toolkit. It is useful even with no GPU. If one is installed in an unusual place, choose its nvcc.';
+  const message = t`No CUDA toolkit was found, so programs are built for the CPU, with no register counts or assembly.`;
+  const fix = t`Install the CUDA toolkit. It is useful even with no GPU. If one is installed in an unusual place, choose its nvcc.`;
   return [problem('warning', { code: 'no-toolkit', message, fix })];
 }
 
@@ -90,12 +90,12 @@ function gpuFindings(toolkit: Toolkit, { choices, graphics: { gpus, driver } }: 
   const findings = gpus.flatMap((gpu, index) => {
     const { state, fault } = gpuFit(toolkit, gpu, driver);
     if (!fault) return [];
-    const fix = choices.nvcc ? `You chose this toolkit, and another may suit. ${fault.fix}` : fault.fix;
+    const fix = choices.nvcc ? t`You chose this toolkit, and another may suit. ${fault.fix}` : fault.fix;
     return problem(state === 'fails' && index === 0 ? 'error' : 'warning', { ...fault, fix });
   });
   if (findings.length > 0 || gpus.length === 0 || !isPtxNewer(toolkit, driver)) return findings;
-  const message = `CUDA ${toolkit.version} is newer than this driver's CUDA ${driver?.cudaVersion}. Machine code for this GPU runs, but the driver cannot compile this toolkit's PTX.`;
-  const fix = 'Keep the architecture automatic, or update the driver.';
+  const message = t`CUDA ${toolkit.version} is newer than this driver's CUDA ${driver?.cudaVersion}. Machine code for this GPU runs, but the driver cannot compile this toolkit's PTX.`;
+  const fix = t`Keep the architecture automatic, or update the driver.`;
   return [{ severity: 'note', code: 'ptx-too-new', message, fix }];
 }
 
@@ -105,15 +105,16 @@ function architectureFindings(toolkit: Toolkit, { choices: { architecture }, gra
   const [gpu] = graphics.gpus;
   const chosen = (fault: Fault): Finding[] => [
     {
-      ...about(`You chose ${architecture}.`, fault),
+      ...about(t`You chose ${architecture}.`, fault),
       severity: 'error',
-      fix: 'Choose another architecture, or the automatic one.',
+      fix: t`Choose another architecture, or the automatic one.`,
     },
   ];
   if (!toolkit.architectures.includes(number))
     return chosen(catalogued('unsupported-architecture', undefined, { architecture }));
   if (!gpu) return [];
-  if (number > gpu.architecture) return chosen(catalogued('no-kernel-image', `${gpu.name} is sm_${gpu.architecture}.`));
+  if (number > gpu.architecture)
+    return chosen(catalogued('no-kernel-image', t`${gpu.name} is sm_${gpu.architecture}.`));
   // Machine code runs on later GPUs of its own major version.
   const runsAsIs = architecture.startsWith('sm_') && Math.floor(number / 10) === Math.floor(gpu.architecture / 10);
   return !runsAsIs && isPtxNewer(toolkit, graphics.driver) ? chosen(ptxFault(toolkit, graphics.driver)) : [];
@@ -146,13 +147,15 @@ function shadowFindings({ toolkits, onPath }: Surroundings, { toolkit: selected 
   const isUsed = selected?.version === onPath.version;
   // An environment that is not active is meant to be out of sight.
   const isInEnvironment = newest.origin === 'conda' || newest.origin === 'pip';
-  const effect = isUsed ? 'Warpbench uses the older one too.' : 'Other build tools will use the older one.';
+  const effect = isUsed ? t`Warpbench uses the older one too.` : t`Other build tools will use the older one.`;
   return [
     {
       severity: isUsed && selected?.origin !== CHOSEN && !isInEnvironment ? 'warning' : 'note',
       code: 'nvcc-shadowed',
-      message: `The nvcc on PATH is CUDA ${onPath.version} (${onPath.program}), and it hides CUDA ${newest.version} (${newest.program}). ${effect}`,
-      fix: `If that is not what you want, ${isUsed ? `choose CUDA ${newest.version}, or ` : ''}put its folder first on PATH.`,
+      message: t`The nvcc on PATH is CUDA ${onPath.version} (${onPath.program}), and it hides CUDA ${newest.version} (${newest.program}). ${effect}`,
+      fix: isUsed
+        ? t`If that is not what you want, choose CUDA ${newest.version}, or put its folder first on PATH.`
+        : t`If that is not what you want, put its folder first on PATH.`,
     },
   ];
 }
@@ -165,8 +168,8 @@ export function surroundingFindings(surroundings: Surroundings, selection: Selec
       ? [
           {
             severity: 'note',
-            ...about(`The toolkit in ${path.resolve(program, '../..')} is passed over.`, fault),
-            fix: `If you meant to use it: ${fault.fix}`,
+            ...about(t`The toolkit in ${path.resolve(program, '../..')} is passed over.`, fault),
+            fix: t`If you meant to use it: ${fault.fix}`,
           },
         ]
       : [],
@@ -174,8 +177,8 @@ export function surroundingFindings(surroundings: Surroundings, selection: Selec
   const [used, skipped] = [selection.compiler?.host, usual?.compiler.host];
   const replaced: Finding[] = [];
   if (used && skipped && usual?.clash && selection.toolkit && !selection.clash) {
-    const lead = `Warpbench uses ${compilerName(used)}, because ${toolkitName(selection.toolkit)} does not work with ${compilerName(skipped)}.`;
-    const fix = `Nothing is needed here. When you run nvcc yourself, give it -ccbin ${used.program}.`;
+    const lead = t`Warpbench uses ${compilerName(used)}, because ${toolkitName(selection.toolkit)} does not work with ${compilerName(skipped)}.`;
+    const fix = t`Nothing is needed here. When you run nvcc yourself, give it -ccbin ${used.program}.`;
     replaced.push({ ...about(lead, usual.clash), severity: 'note', fix });
   }
   return [...shadowFindings(surroundings, selection), ...replaced, ...unused];

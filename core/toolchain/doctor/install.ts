@@ -5,6 +5,7 @@ import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Installation, InstallProgress } from '../../../protocol/doctor';
 import { installationName } from '../../../protocol/doctor-text';
+import { listed, t } from '../../../protocol/i18n';
 import { whileLocked } from '../../build/folder-lock';
 import { toolsPath } from '../../paths';
 import { runTool } from '../../process/run-tool';
@@ -63,13 +64,13 @@ export async function install(
   const { inventory, graphics, selection } = await assess(projectFolder);
   const installer = findInstaller(inventory);
   if (!installer) {
-    const fix = 'Install micromamba or Miniforge, and put it on PATH.';
-    throw new UserError('no-installer', 'Installing needs conda, mamba or micromamba, and none was found.', { fix });
+    const fix = t`Install micromamba or Miniforge, and put it on PATH.`;
+    throw new UserError('no-installer', t`Installing needs conda, mamba or micromamba, and none was found.`, { fix });
   }
   const installation = settle(wanted, { platform: process.platform, graphics, toolkit: selection.toolkit?.toolkit });
   if (!installation) {
-    const fix = "Use NVIDIA's installer or your system's packages.";
-    throw new UserError('not-packaged', `conda-forge has no ${wanted.name} that suits this machine.`, { fix });
+    const fix = t`Use NVIDIA's installer or your system's packages.`;
+    throw new UserError('not-packaged', t`conda-forge has no ${wanted.name} that suits this machine.`, { fix });
   }
   const { name, version = 'latest' } = installation;
   const prefix = toolsPath(`${name}-${version}`);
@@ -85,14 +86,14 @@ export async function install(
     const environment = { ...inventory.environment, CONDA_REGISTER_ENVS: 'false', MAMBA_REGISTER_ENVS: 'false' };
     try {
       await remove();
-      onProgress({ line: `Asking conda-forge for ${specs.join(' and ')}` });
+      onProgress({ line: t`Asking conda-forge for ${listed(specs)}` });
       const toolOptions = { environment, signal, workingDirectory: toolsPath(), onOutput: progressReader(onProgress) };
       const { ok, log } = await runTool({ program: installer, args }, toolOptions);
       if (!ok || (program && !isExecutable(program))) {
         const ending = stripVTControlCharacters(log).trim().split('\n').slice(-FAILURE_LINES).join('\n');
         const fix = /does not exist|PackagesNotFound/.test(log)
-          ? `Ask for another version, with "warpbench doctor --install ${name}=VERSION".`
-          : 'Check the network and the free disk space, then try again.';
+          ? t`Ask for another version, with "warpbench doctor --install ${name}=VERSION".`
+          : t`Check the network and the free disk space, then try again.`;
         throw new UserError('install-failed', `${installationName(installation)} could not be installed.\n${ending}`, {
           fix,
         });

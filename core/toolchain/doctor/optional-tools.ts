@@ -1,6 +1,7 @@
 /** The tools that single features need. */
 import path from 'node:path';
 import type { Installation, OptionalTool } from '../../../protocol/doctor';
+import { sentences, t } from '../../../protocol/i18n';
 import { findMatlabs, octaveFolders } from '../../interop/matlab/hosts';
 import { findPython } from '../../interop/python/interpreter';
 import { findClangd } from '../../language/find-clangd';
@@ -13,7 +14,7 @@ import { askTool, BRIEFLY_MS, remembered } from '../probe-cache';
 import type { Toolkit } from '../toolkit';
 
 type Found = OptionalTool['found'];
-const FROM_TOOLKIT = "Add it with the CUDA toolkit's installer.";
+const FROM_TOOLKIT = t`Add it with the CUDA toolkit's installer.`;
 
 export function findOptionalTools(
   { environment, isAllowed, choices }: Inventory,
@@ -61,34 +62,34 @@ export function findOptionalTools(
     install?: Installation['name'],
   ];
   const rows: Row[] = [
-    ['clangd', 'Completion and navigation', clangd(), 'Install it with LLVM.', 'clangd'],
-    ['nvdisasm', 'SASS listings', working(['nvdisasm']), FROM_TOOLKIT, 'nvdisasm'],
-    ['NVRTC', 'Compiling kernels at run time', nvrtc(), FROM_TOOLKIT, 'nvrtc'],
+    ['clangd', t`Completion and navigation`, clangd(), t`Install it with LLVM.`, 'clangd'],
+    ['nvdisasm', t`SASS listings`, working(['nvdisasm']), FROM_TOOLKIT, 'nvdisasm'],
+    ['NVRTC', t`Compiling kernels at run time`, nvrtc(), FROM_TOOLKIT, 'nvrtc'],
     [
       'compute-sanitizer',
-      'Memory checks on the GPU',
+      t`Memory checks on the GPU`,
       working(['compute-sanitizer']),
       FROM_TOOLKIT,
       'compute-sanitizer',
     ],
-    ['Nsight Compute', 'Profiling on the GPU', working(PROFILER_NAMES), FROM_TOOLKIT],
+    ['Nsight Compute', t`Profiling on the GPU`, working(PROFILER_NAMES), FROM_TOOLKIT],
     [
       'cuda-gdb',
-      'Debugging on the GPU',
+      t`Debugging on the GPU`,
       working(['cuda-gdb']),
-      `${FROM_TOOLKIT} It exists only for Linux.`,
+      sentences(FROM_TOOLKIT, t`It exists only for Linux.`),
       'cuda-gdb',
     ],
-    ['gdb', 'Debugging on the CPU', working(['gdb']), "Install your system's gdb package.", 'gdb'],
-    ['lldb', 'Debugging on the CPU', working(['lldb']), 'Install it with LLVM.'],
-    ['Python', 'Calling kernels from Python', firstWorking(python ? [python] : []), 'Install Python 3.'],
+    ['gdb', t`Debugging on the CPU`, working(['gdb']), t`Install your system's gdb package.`, 'gdb'],
+    ['lldb', t`Debugging on the CPU`, working(['lldb']), t`Install it with LLVM.`],
+    ['Python', t`Calling kernels from Python`, firstWorking(python ? [python] : []), t`Install Python 3.`],
     [
       'MATLAB',
-      'MEX files',
+      t`MEX files`,
       matlab && { path: matlab.program, version: matlab.release },
-      'If it is installed, put its bin folder on PATH.',
+      t`If it is installed, put its bin folder on PATH.`,
     ],
-    ['Octave', 'MEX files', working(['octave-cli', 'octave'], octaveFolders(environment)), 'Install GNU Octave.'],
+    ['Octave', t`MEX files`, working(['octave-cli', 'octave'], octaveFolders(environment)), t`Install GNU Octave.`],
   ];
   return Promise.all(
     rows.map(async ([name, purpose, pending, advice, install]) => {

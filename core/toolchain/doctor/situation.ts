@@ -1,3 +1,4 @@
+import { t } from '../../../protocol/i18n';
 import { choicesFile, readChoices } from '../choices';
 import type { Finding } from '../../../protocol/doctor';
 import { asUserError } from '../../user-error';
@@ -17,8 +18,8 @@ export async function assess(projectFolder: string, { askDriver = false } = {}):
   const choices = await readChoices().catch((error: unknown) => {
     const known = asUserError(error);
     if (!known) throw error;
-    const message = `Nothing can be built, because your toolchain choices cannot be used. ${known.message}`;
-    const fix = `Choose again, or correct or delete ${choicesFile()}.`;
+    const message = t`Nothing can be built, because your toolchain choices cannot be used. ${known.message}`;
+    const fix = t`Choose again, or correct or delete ${choicesFile()}.`;
     findings.push({ severity: 'error', code: 'invalid-choices', message, fix });
     return {};
   });

@@ -1,4 +1,5 @@
 /** What cl and link need beyond the flags of single properties. */
+import { t } from '../../../protocol/i18n';
 import type { Settings } from '../../../protocol/properties';
 import { UserError } from '../../user-error';
 import type { Toolchain } from '../toolchain';
@@ -20,9 +21,9 @@ function requireOneRuntime(userFlags: string[], { 'host.runtime': runtime }: Set
   if (!other) return;
   throw new UserError(
     'runtime-mismatch',
-    `The option ${other} asks for another C runtime than the project's /${runtime}.`,
+    t`The option ${other} asks for another C runtime than the project's /${runtime}.`,
     {
-      fix: `Remove it and set "host.runtime" to ${other.slice(1)}, which serves every file.`,
+      fix: t`Remove it and set "host.runtime" to ${other.slice(1)}, which serves every file.`,
     },
   );
 }

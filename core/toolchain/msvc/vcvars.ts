@@ -1,6 +1,7 @@
 /** Captures what vcvarsall.bat does to the environment, which takes it seconds, so that no build has to run it. */
 import path from 'node:path';
 import type { Fault } from '../../../protocol/doctor';
+import { t } from '../../../protocol/i18n';
 import type { Environment } from '../../process/run-tool';
 import { systemProgram } from '../../process/windows';
 import { askTool, BRIEFLY_MS, remembered } from '../probe-cache';
@@ -71,12 +72,12 @@ export function parseCapture(output: string, before: Environment): Capture {
   const evidence = (printed.match(/^\[ERROR.*/gm)?.join('\n') ?? printed).trim() || undefined;
   // The script reports most of its failures with status 0.
   if (!includeDirs?.length) {
-    const fix = 'In the Visual Studio Installer, choose Repair, or add the workload "Desktop development with C++".';
-    return { fault: { code: 'vcvars-failed', message: 'vcvarsall.bat did not set up the x64 tools.', fix, evidence } };
+    const fix = t`In the Visual Studio Installer, choose Repair, or add the workload "Desktop development with C++".`;
+    return { fault: { code: 'vcvars-failed', message: t`vcvarsall.bat did not set up the x64 tools.`, fix, evidence } };
   }
   if (includeDirs.some((folder) => /\\ucrt\\?$/i.test(folder))) return { change };
-  const message = "No Windows SDK is installed, and it holds the C library's headers.";
-  const fix = 'In the Visual Studio Installer, choose Modify and add a Windows SDK under Individual components.';
+  const message = t`No Windows SDK is installed, and it holds the C library's headers.`;
+  const fix = t`In the Visual Studio Installer, choose Modify and add a Windows SDK under Individual components.`;
   return { fault: { code: 'no-windows-sdk', message, fix, evidence } };
 }
 

@@ -9,6 +9,7 @@ import { t } from '../../protocol/i18n';
 import { isInside } from '../paths';
 import { runTool, type ToolResult } from '../process/run-tool';
 import type { Toolchain } from '../toolchain/toolchain';
+import { markUsed } from './content-cache';
 import { FileStamps } from './file-stamps';
 import { whileLocked } from './folder-lock';
 import type { RemoteBuilder } from './remote-builder';
@@ -148,6 +149,7 @@ export async function execute(steps: Step[], options: ExecuteOptions): Promise<O
   async function complete(step: Step): Promise<Outcome | undefined> {
     const earlier = await Promise.all(step.after.map(outcomeOf));
     if (!earlier.every((outcome) => outcome?.ok)) return undefined;
+    if (step.shared) markUsed(path.dirname(step.output));
     const runShared = () =>
       whileLocked(step.output, signal, async () => {
         await remote?.look(records.filesToJudge(step));

@@ -56,26 +56,32 @@ export class HostProcess {
   private readonly waiting: { resolve: (fields: Buffer[]) => void; reject: (error: Error) => void }[] = [];
   private readonly closed: Promise<unknown>;
   private ending?: Error;
+  private garbled?: HostError;
   private isKilled = false;
   private output = '';
 
   constructor(private readonly command: HostCommand) {
     this.child = command.start?.() ?? startHere(command);
     this.child.stdin.on('error', () => {});
-    this.child.stdout.on(
-      'data',
-      messageReader((fields) => {
-        const [caller, problem] = [this.waiting.shift(), String(fields.pop())];
-        if (problem) caller?.reject(new HostError(problem));
-        else caller?.resolve(fields);
-      }),
-    );
+    const read = messageReader((fields) => {
+      const [caller, problem] = [this.waiting.shift(), String(fields.pop())];
+      if (problem) caller?.reject(new HostError(problem));
+      else caller?.resolve(fields);
+    });
+    this.child.stdout.on('data', (chunk: Buffer) => {
+      try {
+        if (!this.garbled) read(chunk);
+      } catch (error) {
+        this.garbled = new HostError((error as Error).message);
+        void this.stop();
+      }
+    });
     this.child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.output = (this.output + text).slice(-MAX_OUTPUT_CHARACTERS);
     });
     this.closed = this.child.ended.then((ending) => {
-      this.ending = ending;
-      for (const { reject } of this.waiting.splice(0)) reject(ending);
+      this.ending = this.garbled ?? ending;
+      for (const { reject } of this.waiting.splice(0)) reject(this.ending);
     });
   }
 

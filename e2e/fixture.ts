@@ -122,6 +122,7 @@ export class Sandbox {
   readonly temporary = path.join(this.root, 'tmp');
   readonly pageErrors: string[] = [];
   private readonly apps: ElectronApplication[] = [];
+  private starter?: string;
 
   constructor() {
     for (const folder of [this.folder, this.temporary]) fs.mkdirSync(folder);
@@ -142,6 +143,13 @@ export class Sandbox {
     return fs.readFileSync(this.path(name), 'utf8');
   }
 
+  /** Has the app started by a command such as `nice`, from now on. */
+  startThrough(words: string[]): void {
+    this.starter = path.join(this.root, 'start');
+    const script = `#!/bin/sh\nexec ${words.join(' ')} "$WARPBENCH_E2E_STARTED" "$@"\n`;
+    fs.writeFileSync(this.starter, script, { mode: 0o755 });
+  }
+
   /** How to start the app. WARPBENCH_E2E_APP names a packaged executable to test in place of the checkout. */
   command(paths: string[], env: Record<string, string> = {}) {
     const provided = process.env.WARPBENCH_E2E_ELECTRON;
@@ -149,7 +157,7 @@ export class Sandbox {
     const { executable, flags } = JSON.parse(provided) as { executable: string; flags: string[] };
     const packaged = process.env.WARPBENCH_E2E_APP;
     return {
-      executablePath: packaged ?? executable,
+      executablePath: this.starter ?? packaged ?? executable,
       args: [...flags, ...(packaged ? [] : [repositoryRoot]), ...paths],
       cwd: this.root,
       env: {
@@ -159,6 +167,7 @@ export class Sandbox {
         WARPBENCH_CACHE: process.env.WARPBENCH_CACHE ?? path.join(this.root, 'cache'),
         // Where the trash is.
         XDG_DATA_HOME: path.join(this.root, 'data'),
+        WARPBENCH_E2E_STARTED: packaged ?? executable,
         TMPDIR: this.temporary,
         ...env,
       },

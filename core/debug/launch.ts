@@ -49,6 +49,14 @@ const SETTINGS = [
   'may-call-functions off',
 ];
 
+const COMMANDS = [
+  'unset environment LINES',
+  'unset environment COLUMNS',
+  'handle SIGPIPE nostop noprint pass',
+  // Arithmetic on the CPU device calls these. To enter and leave each would make a step into a loop very slow.
+  'skip -rfunction ^warpbench::cpu::',
+];
+
 const CLOSE_MS = 2000;
 
 async function findDebugger(site: Site): Promise<string> {
@@ -116,6 +124,5 @@ export async function connect(site: Site, workingDirectory: string): Promise<Con
 export async function configure(gdb: Gdb): Promise<void> {
   for (const setting of SETTINGS) await gdb.send(`-gdb-set ${setting}`);
   await gdb.send('-enable-pretty-printing');
-  for (const command of ['unset environment LINES', 'unset environment COLUMNS', 'handle SIGPIPE nostop noprint pass'])
-    await gdb.type(command);
+  for (const command of COMMANDS) await gdb.type(command);
 }

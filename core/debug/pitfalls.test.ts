@@ -1,7 +1,8 @@
 /** What plain gdb would show wrongly, or do to the program, on the CPU device. */
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Debugged, MarkedSource } from '../../testing/debugged';
 import { hasProgram } from '../../testing/tools';
+import { Gdb } from './gdb';
 
 const { file, at, markOf } = new MarkedSource('pitfalls.cu');
 
@@ -44,6 +45,16 @@ describe.skipIf(!hasProgram('gdb'))('the debugger', () => {
     expect(await program.valueOf('i')).toBe('7');
     await program.stopAfter((session) => session.assign(0, 'data[1]', 'i * 2'));
     expect(await program.valueOf('data[1]')).toBe('14');
+  });
+
+  test("steps into a loop without a visit to each of the runtime's functions", async () => {
+    const program = await open();
+    await program.start(at('loop'));
+    const send = vi.spyOn(Gdb.prototype, 'send');
+    onTestFinished(() => send.mockRestore());
+    const { frames } = await program.stopAfter((session) => session.step('into'));
+    expect(frames[0]?.line).toBe(at('loop').line + 1);
+    expect(send.mock.calls.flat().filter((command) => command.startsWith('-exec'))).toEqual(['-exec-step']);
   });
 
   test('goes to no thread that cannot come', async () => {

@@ -73,7 +73,7 @@ export function ProblemList() {
         })}
       />
       {detailed && (detailed.fix || detailed.quickFixes || detailed.message.length > 100) && (
-        <aside className="problem-details" aria-label={t`Details`}>
+        <aside className="problem-details" aria-label={t`Details`} tabIndex={0}>
           <p>{detailed.message}</p>
           {detailed.cause && <p className="muted">{detailed.cause}</p>}
           {detailed.fix && <p className="problem-fix">{detailed.fix}</p>}

@@ -50,7 +50,7 @@ export function CommandPreviewPane({ address, page }: { address: PageAddress; pa
           }
         />
       </header>
-      <div className="command-lines">
+      <div className="command-lines" tabIndex={0}>
         {problem && <p className="muted">{problem}</p>}
         {preview?.steps.length === 0 && <p className="muted">{t`This file is not compiled in this configuration.`}</p>}
         {linesOf(preview).map((line, index) => (

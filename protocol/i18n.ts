@@ -44,6 +44,9 @@ export function messageKey(texts: readonly string[], plurals: (string | undefine
   return context ? `${key} @${context}` : key;
 }
 
+// Only dates need this, and it would load the data of every locale, which takes 10 ms.
+IntlMessageFormat.resolveLocale = () => undefined;
+
 /** A placeholder with a name, as the error catalogue has, is left for the caller to fill. */
 export const compileMessage = (message: string, locale: Language) =>
   new IntlMessageFormat(message.replace(/(?:\{[a-z]\w*\})+/g, "'$&'"), locale, undefined, { ignoreTag: true });

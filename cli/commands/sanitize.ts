@@ -16,9 +16,9 @@ async function sanitize(target: string, args: string[], flags: RunFlags & { tool
   if (!inspected) return;
   const { built, report } = inspected;
   const isOnGpu = built.device?.kind === 'gpu';
-  // The CPU runtime has printed its own findings as it made them.
+  // The CPU runtime has printed its own findings as it made them, though only in English.
   for (const found of report.diagnostics)
-    if (isOnGpu || ['program-failed', 'failed-call'].includes(found.code))
+    if (isOnGpu || found.cause || ['program-failed', 'failed-call'].includes(found.code))
       say(formatDiagnostic({ ...found, message: `${found.message} [${found.code}]` }));
   say(paint('bold', summarizeFindings(report)));
   if (isOnGpu && flags.tool !== 'all' && report.diagnostics.length === 0 && !report.stopped)

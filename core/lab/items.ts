@@ -40,21 +40,24 @@ function declaredNames(tokens: Token[], { first, last, head, parameters, body }:
 function readItem(tokens: Token[], range: Range, scope: string[]): Item {
   const item: Item = { ...range, scope, names: [], head: [], members: [] };
   let hasInitializer = false;
+  /** The head's words, with `struct` for any kind of record. */
+  const seen = new Set<string>();
   for (const at of declarationLevel(tokens, range)) {
     const [text, before] = [textAt(tokens, at), textAt(tokens, at - 1)];
     const group = () => ({ first: at, last: closerOf(tokens, at) });
     item.head.push(text);
+    seen.add(RECORD.test(text) ? 'struct' : text);
     item.last = at;
     if (text === ';') break;
-    if (text === '=' && !item.head.includes('operator')) hasInitializer = true;
+    if (text === '=' && !seen.has('operator')) hasInitializer = true;
     if (hasInitializer) continue;
-    const isPointerDeclarator = /^[*&]$/.test(textAt(tokens, at + 1)) || item.head.includes('typedef');
+    const isPointerDeclarator = /^[*&]$/.test(textAt(tokens, at + 1)) || seen.has('typedef');
     if (text === '(' && !DECORATIONS.test(before) && !isPointerDeclarator) item.parameters ??= group();
     if (text !== '{') continue;
     item.body = group();
     item.last = item.body.last;
     // In `struct ALIGNED(16) Point {`, the parentheses are a macro's.
-    if (item.head.some((word) => RECORD.test(word)) && !/^(\)|const|noexcept)$/.test(before)) delete item.parameters;
+    if (seen.has('struct') && !/^(\)|const|noexcept)$/.test(before)) delete item.parameters;
     const isMemberInitializer = /^[,{]$/.test(textAt(tokens, item.last + 1));
     if (item.parameters && !isMemberInitializer) break;
   }

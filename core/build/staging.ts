@@ -66,8 +66,9 @@ export class Staging {
   /** Read this once every source is staged: what one of them needs can change what another gets. */
   get files(): WorkFiles {
     const texts = { ...this.copies.texts };
+    const program = [...this.adaptations.values()];
     for (const [copy, adaptation] of this.adaptations) {
-      const prelude = adaptation.prelude([...this.adaptations.values()]);
+      const prelude = adaptation.prelude(program);
       if (!prelude) continue;
       const name = plainName('prelude.h', prelude);
       texts[`staged/${name}`] = prelude;

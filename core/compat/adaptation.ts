@@ -20,6 +20,15 @@ const HINTS = new Map(
   ]),
 );
 
+const hintsFound = new WeakMap<Source, Set<Shim>>();
+
+/** A header is asked about once for each source that includes it. */
+function hintsIn(source: Source): Set<Shim> {
+  const found = hintsFound.get(source) ?? new Set(SHIMS.filter((shim) => HINTS.get(shim)?.test(source.text)));
+  hintsFound.set(source, found);
+  return found;
+}
+
 /** What one shim does for one source and its headers. */
 interface Use {
   shim: Shim;
@@ -30,7 +39,7 @@ interface Use {
 }
 
 function useOf(shim: Shim, sources: Source[]): Use | undefined {
-  const hinted = sources.filter(({ text }) => HINTS.get(shim)?.test(text));
+  const hinted = sources.filter((source) => hintsIn(source).has(shim));
   const uses = (word: string) => hinted.some((source) => surveyOf(source).words.has(word));
   const defines = (name: string) => hinted.some((source) => surveyOf(source).defined.has(name));
   if (shim.provides && defines(shim.provides)) return undefined;

@@ -25,9 +25,21 @@ export interface Selection {
   overrides?: Section[];
 }
 
+const writtenKeys = new WeakMap<object, { folder: string; bySource: Map<string, string> }>();
+
+/** Worked out once, since every source of a project asks. Of two spellings, the first counts. */
+function keysBySource({ folder }: Project, files: object): Map<string, string> {
+  const known = writtenKeys.get(files);
+  if (known?.folder === folder) return known.bySource;
+  const keys = Object.keys(files).reverse();
+  const bySource = new Map(keys.map((key) => [path.resolve(folder, toSlashes(key)), key]));
+  writtenKeys.set(files, { folder, bySource });
+  return bySource;
+}
+
 /** The key under `files` for a source, however the user spelled it. */
 function fileKey(project: Project, files: object | undefined, source: string): string {
-  const written = Object.keys(files ?? {}).find((key) => path.resolve(project.folder, toSlashes(key)) === source);
+  const written = files && keysBySource(project, files).get(source);
   return written ?? path.relative(project.folder, source).split(path.sep).join('/');
 }
 

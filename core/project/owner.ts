@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { PROJECT_FILE_NAME } from '../../protocol/file-kinds';
 import { hasCMakeProject, usesCMake } from '../interop/cmake/detect';
 import { isInside } from '../paths';
@@ -19,6 +20,8 @@ async function mainIn(folder: string, likeliest: string): Promise<string | undef
   const sources = await topLevelSources(folder, index).catch((): string[] => []);
   for (const file of sources.includes(likeliest) ? [likeliest, ...sources] : sources) {
     if ((await index.read(file).catch(() => undefined))?.outline.hasMain) return file;
+    // Files that have been read before come back without a pause.
+    await setImmediate();
   }
   return undefined;
 }

@@ -5,6 +5,7 @@ import { glob, isDynamicPattern } from 'tinyglobby';
 import { isHeaderFile, isSourceFile } from '../../protocol/file-kinds';
 import { t } from '../../protocol/i18n';
 import type { Settings } from '../../protocol/properties';
+import { filterInBatches, mapInBatches } from '../lists';
 import { IncludeGraph, type IncludeNode } from '../source/include-graph';
 import type { SourceIndex } from '../source/source-index';
 import { UserError } from '../user-error';
@@ -49,10 +50,8 @@ export async function listedSources(patterns: string[], project: Pick<Project, '
 export async function topLevelSources(folder: string, index: SourceIndex): Promise<string[]> {
   // Dot files are editors' locks and macOS's resource forks.
   const names = (await readdir(folder)).filter((name) => isSourceFile(name) && !name.startsWith('.'));
-  return names
-    .sort()
-    .map((name) => path.join(folder, name))
-    .filter((file) => index.has(file));
+  const files = await mapInBatches(names.sort(), (name) => path.join(folder, name));
+  return filterInBatches(files, (file) => index.has(file));
 }
 
 function needsRelocatable(programs: IncludeNode[][]): boolean {
@@ -77,7 +76,7 @@ export async function selectSources({
   const isBuilt = (file: string) => !settingsOf(file).exclude;
   const listed = await listedSources(settings.sources, project);
   if (settings.sources.length > 0) {
-    const files = listed.filter(isBuilt);
+    const files = await filterInBatches(listed, isBuilt);
     if (files.length === 0 && !entry)
       throw new UserError('no-sources', t`"sources" matches no file that is built.`, { file: project.file });
     if (!entry || files.includes(entry)) return { files, listed, needsRelocatable: false };
@@ -104,7 +103,7 @@ export async function selectSources({
     });
   const hasMain = (file: string) =>
     reached.get(file)?.some(({ source: { outline } }) => outline.hasMain && mayHold(file, outline.mainNeeds));
-  const candidates = (await topLevelSources(folder, index)).filter(isBuilt);
+  const candidates = await filterInBatches(await topLevelSources(folder, index), isBuilt);
 
   /** A program, and the source beside each header that it includes, such as kernel.cu for kernel.h. */
   async function withCompanions(main: string): Promise<string[]> {
@@ -137,7 +136,7 @@ export async function selectSources({
   });
 
   if (entry) return finish(withoutIncluded(await withCompanions(entry)), entry);
-  await Promise.all(candidates.map(reach));
+  await mapInBatches(candidates, reach);
   const files = withoutIncluded(candidates);
   if (files.length === 0) throw new UserError('usage', t`There is no .cu, .cpp or .c file to build in ${folder}.`);
   const mains = files.filter(hasMain);

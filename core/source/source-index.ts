@@ -13,13 +13,14 @@ export interface Source {
 }
 
 /** Outlives an index, since a check follows each keystroke and most files have not changed. */
-const outlines = new Map<string, Pick<Source, 'text' | 'outline'>>();
+const known = new Map<string, { source: Source; stamp?: string }>();
 
-function outlineAgain(file: string, text: string): Outline {
-  const earlier = outlines.get(file);
-  const outline = earlier?.text === text ? earlier.outline : outlineOf(text);
-  outlines.set(file, { text, outline });
-  return outline;
+/** The coarsest file system's tick. Within it, a file can change again and keep its stamp. */
+const SETTLED_MS = 2000;
+
+function settledStampOf(file: string): string | undefined {
+  const found = stampOf(file);
+  return found && found.changedMs < Date.now() - SETTLED_MS ? found.stamp : undefined;
 }
 
 /** Reads and outlines each file once. */
@@ -42,18 +43,24 @@ export class SourceIndex {
   read(file: string, codePage = ''): Promise<Source> {
     this.consulted.add(file);
     const key = `${codePage}:${file}`;
-    const source = this.sources.get(key) ?? this.load(file, codePage);
+    const source = this.sources.get(key) ?? this.load(key, file, codePage);
     this.sources.set(key, source);
     return source;
   }
 
-  private async load(file: string, codePage: string): Promise<Source> {
+  private async load(key: string, file: string, codePage: string): Promise<Source> {
     const draft = this.drafts.get(file);
+    const stamp = draft === undefined ? settledStampOf(file) : undefined;
+    const earlier = known.get(key);
+    if (stamp !== undefined && earlier?.stamp === stamp) return earlier.source;
     let decoded = draft === undefined ? await readTextFile(file) : { text: draft, encoding: 'draft' };
     if (codePage && !/^(utf|draft)/.test(decoded.encoding)) decoded = await readTextFile(file, codePage);
     // Editors from DOS end a file with Ctrl+Z, which only MSVC ignores.
     const text = decoded.text.replace(/\r\n?/g, '\n').replace(/\cZ\s*$/, '');
     const differsFromDisk = decoded.encoding !== 'utf-8' || decoded.text.includes('\x1a');
-    return { file, text, outline: outlineAgain(file, text), differsFromDisk };
+    const outline = earlier?.source.text === text ? earlier.source.outline : outlineOf(text);
+    const source = { file, text, outline, differsFromDisk };
+    known.set(key, { source, stamp });
+    return source;
   }
 }

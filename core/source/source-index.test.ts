@@ -1,0 +1,23 @@
+import { statSync, utimesSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { TestProject } from '../../testing/project';
+import { SourceIndex } from './source-index';
+
+test('a file is read again unless it is old and unchanged', async () => {
+  const project = new TestProject({ 'a.cu': 'int one;' });
+  const file = project.path('a.cu');
+  const read = (drafts?: Map<string, string>) => new SourceIndex(drafts).read(file);
+  const { ctimeMs, atime, mtime } = statSync(file);
+  onTestFinished(() => void vi.useRealTimers());
+
+  vi.setSystemTime(ctimeMs);
+  expect(await read()).not.toBe(await read());
+  vi.setSystemTime(ctimeMs + 60_000);
+  expect(await read()).toBe(await read());
+
+  expect((await read(new Map([[file, 'int draft;']]))).text).toBe('int draft;');
+  expect((await read()).text).toBe('int one;');
+  project.write({ 'a.cu': 'int two;' });
+  utimesSync(file, atime, mtime);
+  expect((await read()).text).toBe('int two;');
+});

@@ -70,6 +70,8 @@ deb:
     - libstdc++6
     - libudev1
     - libx11-6
+    # Chromium loads this one by name, and crashes without it.
+    - libx11-xcb1
     - libxcb1
     - libxcomposite1
     - libxdamage1
@@ -77,8 +79,8 @@ deb:
     - libxfixes3
     - libxkbcommon0
     - libxrandr2
-  # The compiler, language features, the debugger, the trash, and opening links.
-  recommends: [g++, clangd, gdb, libglib2.0-bin, xdg-utils]
+  # The compiler, language features, the debugger, remote devices, the trash, and opening links.
+  recommends: [g++, clangd, gdb, openssh-client, libglib2.0-bin, xdg-utils]
 
 win:
   target: nsis

@@ -21,7 +21,7 @@ export function startFailure(log: string, program: string): UserError {
   const library = /error while loading shared libraries: ([^:]+)/.exec(log)?.[1];
   if (library) {
     return new UserError('no-app', t`The window needs ${library}, which is not installed.`, {
-      fix: t`On Debian and Ubuntu: sudo apt install libgtk-3-0 libnss3 libgbm1 libasound2`,
+      fix: t`On Debian and Ubuntu: sudo apt install libgtk-3-0 libnss3 libgbm1 libx11-xcb1 libasound2`,
     });
   }
   return new UserError('no-app', `The app ended with an error.\n${log.trim().split('\n').slice(-10).join('\n')}`);

@@ -1,6 +1,9 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { prepareBuild } from '../core/build/prepare';
+import { workFolderLock } from '../core/build/work-folder';
 import { installedPath } from '../core/paths';
 import { processesMarked } from '../testing/processes';
 import { run, TestProject } from '../testing/project';
@@ -41,6 +44,27 @@ int main() { int *out; cudaMalloc(&out, 4); k<<<1, 1>>>(out); cudaDeviceSynchron
     project.write({ '../next.cpp': 'int main() {}' });
     expect((await project.cli(['run', '../next.cpp', '--device=cpu'], { env })).status).toBe(0);
     expect(fs.readdirSync(env.TMPDIR)).toEqual([]);
+  });
+
+  test.skipIf(!hasNvcc)("in any of nvcc's phases leaves the next build right", async () => {
+    const project = new TestProject({ 'main.cu': 'int main() {}' });
+    const args = ['build', project.folder, '--device=gpu', '--json'];
+    const { workDir } = await prepareBuild({ target: project.folder, device: 'gpu' });
+    for (const [index, phase] of [/cc1plus -E/, /cicc /, /ptxas |fatbinary |cc1plus /, /collect2|\/ld\S* /].entries()) {
+      const value = index + 1;
+      project.write({ 'main.cu': `__global__ void k(int *p) { *p = ${value}; }\nint main() { return ${value}; }` });
+      const env = { ...process.env, MARK: project.root };
+      const child = spawn(process.execPath, [...CLI.slice(1), ...args], { env, stdio: 'ignore' });
+      const ended = once(child, 'exit');
+      const hasReached = () => processesMarked(project.root).some(({ command }) => phase.test(command));
+      await expect.poll(() => child.exitCode !== null || hasReached(), { ...WAIT, interval: 2 }).toBe(true);
+      child.kill('SIGKILL');
+      await ended;
+      // Or the next build would wait five seconds for it.
+      fs.rmSync(`${workFolderLock(workDir)}.lock`, { recursive: true, force: true });
+      const { output } = JSON.parse((await project.cli(args)).stdout);
+      expect((await run(output, [])).status).toBe(value);
+    }
   });
 });
 

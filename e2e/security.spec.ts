@@ -1,17 +1,13 @@
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { answer } from './editor-helpers';
+import { replyTo } from './fault-helpers';
 import { expect, test, type App } from './fixture';
 
-/** Sends a request as the page does. Gives the code of its failure, or "ok". */
-function outcomeOf(app: App, name: string, params?: unknown): Promise<string> {
-  return app.page.evaluate(
-    async (sent) => {
-      const reply = await window.warpbench.request(sent.name, sent.params);
-      return reply.ok ? 'ok' : reply.failure.code;
-    },
-    { name, params },
-  );
+/** The code of a request's failure, or "ok". */
+async function outcomeOf(app: App, name: string, params?: unknown): Promise<string> {
+  const reply = await replyTo(app, name, params);
+  return reply.ok ? 'ok' : reply.failure.code;
 }
 
 test('the page has no Node, runs no foreign script and cannot be led away', async ({ sandbox }) => {

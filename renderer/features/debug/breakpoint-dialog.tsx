@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import type { SourceLine } from '../../../protocol/debug';
+import { t } from '../../../protocol/i18n';
 import { request } from '../../ipc';
 import { baseName } from '../../paths';
 import type { MenuAction } from '../../ui/context-menu';
@@ -8,6 +9,8 @@ import { breakpointAt, putBreakpoint, toggleBreakpoint, toggleEnabled } from './
 import { FormDialog } from './form-dialog';
 import { useDebug } from './store';
 import { useThreadFields } from './thread-fields';
+
+const EXAMPLE_CONDITION = 'threadIdx.x == 3 && i > 10';
 
 function BreakpointDialog({
   place,
@@ -25,16 +28,16 @@ function BreakpointDialog({
   const change = { enabled: true, condition: condition.trim(), only: isEmpty ? undefined : chosen };
   return (
     <FormDialog
-      title={`Breakpoint at ${baseName(place.file)}:${place.line}`}
-      action="Set Breakpoint"
+      title={t`Breakpoint at ${baseName(place.file)}:${place.line}`}
+      action={t`Set Breakpoint`}
       submit={chosen && (() => putBreakpoint(place, change))}
       close={close}
     >
       <label>
-        Condition
+        {t`Condition`}
         <input
           className="text-input"
-          placeholder="threadIdx.x == 3 && i > 10"
+          placeholder={EXAMPLE_CONDITION}
           autoFocus={!isForThread}
           spellCheck={false}
           value={condition}
@@ -42,7 +45,7 @@ function BreakpointDialog({
         />
       </label>
       {fields}
-      <p className="muted">Leave the block and the thread empty to stop in any thread.</p>
+      <p className="muted">{t`Leave the block and the thread empty to stop in any thread.`}</p>
     </FormDialog>
   );
 }
@@ -55,16 +58,16 @@ function FocusDialog({ close }: { close: () => void }) {
   const { fields, chosen } = useThreadFields(stop?.focus, true);
   return (
     <FormDialog
-      title="Go to Thread"
-      action="Go"
+      title={t`Go to Thread`}
+      action={t`Go`}
       submit={chosen && (() => request('debug.focus', chosen))}
       close={close}
     >
       {fields}
       <p className="muted">
         {isOnCpu
-          ? 'The CPU device runs threads in turn. The program runs on until that thread is at this line, so choose a later one.'
-          : 'You can look at any thread that is on the GPU now.'}
+          ? t`The CPU device runs threads in turn. The program runs on until that thread is at this line, so choose a later one.`
+          : t`You can look at any thread that is on the GPU now.`}
       </p>
     </FormDialog>
   );
@@ -75,17 +78,17 @@ export const chooseThread = (): Promise<unknown> => showModal((close) => <FocusD
 export function breakpointMenu(place: SourceLine): MenuAction[][] {
   const earlier = breakpointAt(place);
   const switching = {
-    title: earlier?.enabled ? 'Disable Breakpoint' : 'Enable Breakpoint',
+    title: earlier?.enabled ? t`Disable Breakpoint` : t`Enable Breakpoint`,
     run: () => toggleEnabled(place),
   };
   return [
     [
-      { title: earlier ? 'Remove Breakpoint' : 'Add Breakpoint', run: () => toggleBreakpoint(place) },
+      { title: earlier ? t`Remove Breakpoint` : t`Add Breakpoint`, run: () => toggleBreakpoint(place) },
       ...(earlier ? [switching] : []),
     ],
     [
-      { title: 'Condition…', run: () => editBreakpoint(place) },
-      { title: 'Stop in Block and Thread…', run: () => editBreakpoint(place, { isForThread: true }) },
+      { title: t`Condition…`, run: () => editBreakpoint(place) },
+      { title: t`Stop in Block and Thread…`, run: () => editBreakpoint(place, { isForThread: true }) },
     ],
   ];
 }

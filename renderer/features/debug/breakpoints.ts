@@ -1,5 +1,6 @@
 /** The user's breakpoints and watches. */
 import type { Breakpoint, SourceLine } from '../../../protocol/debug';
+import { t } from '../../../protocol/i18n';
 import { allDocuments } from '../../editor/documents';
 import { useActiveEditor } from '../../editor/editors';
 import type { monaco } from '../../editor/monaco';
@@ -54,7 +55,7 @@ export function toggleEnabled(place: SourceLine): void {
 
 /** What limits a breakpoint, on one line. */
 export function limitsOf({ only, condition }: Breakpoint): string {
-  const thread = only && `block ${formatCoordinates(only.block)}, thread ${formatCoordinates(only.thread)}`;
+  const thread = only && t`block ${formatCoordinates(only.block)}, thread ${formatCoordinates(only.thread)}`;
   return [thread, condition].filter(Boolean).join('; ');
 }
 

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState, type KeyboardEvent } from 'react';
+import { t } from '../../../protocol/i18n';
 import { errorMessage, request } from '../../ipc';
 import { currentLevel, useDebug } from './store';
 
@@ -36,9 +37,9 @@ export function DebugConsole() {
   };
   return (
     <div className="debug-console">
-      <div ref={log} role="log" aria-label="Debugger's answers" tabIndex={0}>
+      <div ref={log} role="log" aria-label={t`Debugger's answers`} tabIndex={0}>
         {entries.length === 0 && (
-          <p className="muted">While the program is paused, type a gdb command here, such as: print *data@8</p>
+          <p className="muted">{t`While the program is paused, type a gdb command here, such as: print *data@8`}</p>
         )}
         {entries.map(({ command, answer, failed }, index) => (
           <div key={index}>
@@ -49,8 +50,8 @@ export function DebugConsole() {
       </div>
       <input
         className="text-input"
-        aria-label="gdb command"
-        placeholder={phase === 'paused' ? 'Type a gdb command' : 'Commands work while the program is paused'}
+        aria-label={t`gdb command`}
+        placeholder={phase === 'paused' ? t`Type a gdb command` : t`Commands work while the program is paused`}
         spellCheck={false}
         onKeyDown={onKeyDown}
       />

@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Breakpoint } from '../../../protocol/debug';
+import { t } from '../../../protocol/i18n';
 import { openFile } from '../../editor/editors';
 import { baseName } from '../../paths';
 import { useDebugSetup } from '../../shell/layout';
 import { Button, Icon, IconButton } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
+import { rich } from '../../ui/rich';
 import { breakpointMenu, chooseThread, editBreakpoint } from './breakpoint-dialog';
 import { addWatch, iconOf, limitsOf, removeBreakpoints, toggleEnabled } from './breakpoints';
 import { editedLine } from './built-text';
@@ -30,27 +32,25 @@ function Position() {
   if (phase === 'idle')
     return (
       <div className="debug-position">
-        <Button primary icon="debug-alt" onPress={() => attempt(startDebugging)}>
-          Start Debugging
-        </Button>
+        <Button primary icon="debug-alt" onPress={() => attempt(startDebugging)}>{t`Start Debugging`}</Button>
       </div>
     );
   const focus = stop?.focus;
   const place = focus
-    ? `Block ${formatCoordinates(focus.block)}, thread ${formatCoordinates(focus.thread)}`
+    ? t`Block ${formatCoordinates(focus.block)}, thread ${formatCoordinates(focus.thread)}`
     : stop?.reason === 'fault'
-      ? 'The program has failed.'
-      : 'Host code';
+      ? t`The program has failed.`
+      : t`Host code`;
   return (
-    <div className="debug-position" role="status" aria-label="Position">
+    <div className="debug-position" role="status" aria-label={t`Position`}>
       <header>
         <strong className="debug-when-paused">
-          {stop ? place.replace(/ (?=[\d(])/g, '\u00a0') : 'The program is running.'}
+          {stop ? place.replace(/ (?=[\d(])/g, '\u00a0') : t`The program is running.`}
         </strong>
         {focus && (
           <IconButton
             icon="arrow-swap"
-            label="Go to Thread"
+            label={t`Go to Thread`}
             isDisabled={phase !== 'paused'}
             onPress={() => attempt(chooseThread)}
           />
@@ -59,9 +59,11 @@ function Position() {
       {phase === 'paused' && stop?.message && (
         <p className={stop.reason === 'fault' ? 'error-text' : 'muted'}>{stop.message}</p>
       )}
-      {stop?.frames.length === 0 && <p className="muted">The program is not in your code. Press F5 to continue.</p>}
+      {stop?.frames.length === 0 && (
+        <p className="muted">{t`The program is not in your code. Press F5 to continue.`}</p>
+      )}
       {editedFiles.length > 0 && (
-        <p className="muted">The program was built before your edits. Restart debugging to use them.</p>
+        <p className="muted">{t`The program was built before your edits. Restart debugging to use them.`}</p>
       )}
     </div>
   );
@@ -71,7 +73,7 @@ function CallStack() {
   const { stop, frame } = useDebug();
   return (
     <Rows
-      label="Call stack"
+      label={t`Call stack`}
       role="listbox"
       rows={stop?.frames ?? []}
       actionsOf={(row) => ({ Enter: () => showFrameOfStack(row) })}
@@ -94,13 +96,11 @@ function BreakpointList({ breakpoints }: { breakpoints: Breakpoint[] }) {
   const problemAt = ({ id }: Breakpoint) => problemOf(state, id);
   if (breakpoints.length === 0)
     return (
-      <p className="muted debug-hint">
-        Click left of a line number, or press <kbd>F9</kbd>, to set a breakpoint.
-      </p>
+      <p className="muted debug-hint">{rich`Click left of a line number, or press ${<kbd>F9</kbd>}, to set a breakpoint.`}</p>
     );
   return (
     <Rows
-      label="Breakpoints"
+      label={t`Breakpoints`}
       role="listbox"
       rows={breakpoints.toSorted((a, b) => a.file.localeCompare(b.file) || a.line - b.line)}
       actionsOf={(row) => ({
@@ -116,13 +116,10 @@ function BreakpointList({ breakpoints }: { breakpoints: Breakpoint[] }) {
         title: [row.file, limitsOf(row), problemAt(row)].filter(Boolean).join('\n'),
         children: (
           <>
-            <input
-              type="checkbox"
-              aria-hidden
-              tabIndex={-1}
-              checked={row.enabled}
-              onChange={() => toggleEnabled(row)}
-            />
+            {/* For the mouse only: an option may hold no other control, and the keyboard has Space. */}
+            <span className="debug-check" onClick={() => toggleEnabled(row)}>
+              <input type="checkbox" inert readOnly checked={row.enabled} />
+            </span>
             <Icon name={iconOf(row, problemAt(row))} className={`breakpoint-mark ${row.enabled ? '' : 'off'}`} />
             <span>{`${baseName(row.file)}:${row.line}`}</span>
             <span className={`debug-value truncate ${problemAt(row) ? 'error-text' : 'muted'}`}>
@@ -139,22 +136,22 @@ export function DebugView() {
   const { breakpoints, watches } = useDebugSetup();
   const { phase, stop } = useDebug();
   const removeAll = breakpoints.length > 0 && (
-    <IconButton icon="close-all" label="Remove All Breakpoints" onPress={() => removeBreakpoints(breakpoints)} />
+    <IconButton icon="close-all" label={t`Remove All Breakpoints`} onPress={() => removeBreakpoints(breakpoints)} />
   );
   return (
     <div className="debug-view" data-phase={stop && phase}>
       <Position />
       {stop && (
-        <Section title="Variables">
-          <VariableTree label="Variables" />
+        <Section title={t`Variables`}>
+          <VariableTree label={t`Variables`} />
         </Section>
       )}
-      <Section title="Watch">
-        <VariableTree label="Watches" watches={watches} />
+      <Section title={t`Watch`}>
+        <VariableTree label={t`Watches`} watches={watches} />
         <input
           className="text-input"
-          aria-label="Add a watch"
-          placeholder="Add an expression"
+          aria-label={t`Add a watch`}
+          placeholder={t`Add an expression`}
           spellCheck={false}
           onKeyDown={({ key, currentTarget: input, nativeEvent }) => {
             if (key !== 'Enter' || nativeEvent.isComposing || !input.value.trim()) return;
@@ -164,11 +161,11 @@ export function DebugView() {
         />
       </Section>
       {stop && (
-        <Section title="Call Stack">
+        <Section title={t`Call Stack`}>
           <CallStack />
         </Section>
       )}
-      <Section title="Breakpoints" action={removeAll}>
+      <Section title={t`Breakpoints`} action={removeAll}>
         <BreakpointList breakpoints={breakpoints} />
       </Section>
     </div>

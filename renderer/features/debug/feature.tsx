@@ -1,4 +1,5 @@
 import type { SourceLine } from '../../../protocol/debug';
+import { t, tAs } from '../../../protocol/i18n';
 import { useActiveEditor } from '../../editor/editors';
 import { monaco } from '../../editor/monaco';
 import { request } from '../../ipc';
@@ -36,7 +37,7 @@ const atCursor = (run: (place: SourceLine) => unknown) => ({
 
 const START: Command = {
   id: 'debug.start',
-  title: 'Start Debugging',
+  title: t`Start Debugging`,
   shortcut: 'Alt+F5',
   // Whoever has set a breakpoint expects to stop at it. Ctrl+F5 still runs without the debugger.
   borrows: { shortcut: 'F5', when: () => !isDebugging() && allBreakpoints().some(({ enabled }) => enabled) },
@@ -48,19 +49,20 @@ const START: Command = {
 /** These have buttons while debugging. They keep their keys during a step, or F10 would open the menu bar. */
 const CONTROLS = (
   [
-    ['continue', 'Continue', 'F5', isPaused, () => continueProgram()],
-    ['pause', 'Pause', 'F6', () => isDebugging() && !isPaused(), () => request('debug.pause')],
-    ['step-over', 'Step Over', 'F10', isPaused, () => step('over')],
-    ['step-into', 'Step Into', 'F11', isPaused, () => step('into')],
-    ['step-out', 'Step Out', 'Shift+F11', isPaused, () => step('out')],
-    ['restart', 'Restart Debugging', 'Mod+Shift+F5', isDebugging, () => startDebugging()],
+    ['continue', t`Continue`, 'F5', isPaused, () => continueProgram()],
+    ['pause', t`Pause`, 'F6', () => isDebugging() && !isPaused(), () => request('debug.pause')],
+    ['step-over', t`Step Over`, 'F10', isPaused, () => step('over')],
+    ['step-into', t`Step Into`, 'F11', isPaused, () => step('into')],
+    ['step-out', t`Step Out`, 'Shift+F11', isPaused, () => step('out')],
+    ['restart', t`Restart Debugging`, 'Mod+Shift+F5', isDebugging, () => startDebugging()],
   ] as const
 ).map(([name, title, shortcut, enabled, run]) => ({
   id: `debug.${name}`,
   icon: `debug-${name}`,
   title,
   shortcut,
-  borrows: { shortcut, when: isDebugging },
+  // While the program is paused, F6 moves between the panes again.
+  borrows: { shortcut, when: name === 'pause' ? enabled : isDebugging },
   menu: menu(1),
   enabled,
   run,
@@ -70,14 +72,14 @@ const CONTROLS = (
 const IN_EDITOR: Command[] = [
   {
     id: 'debug.runToCursor',
-    title: 'Run to Cursor',
+    title: t`Run to Cursor`,
     shortcut: 'Mod+F10',
     menu: menu(1),
     ...atCursor((place) => (isDebugging() ? continueProgram(place) : startDebugging(place))),
   },
   {
     id: 'debug.watch',
-    title: 'Add to Watch',
+    title: t`Add to Watch`,
     shortcut: 'Shift+F9',
     menu: menu(3),
     ...atCursor(() => {
@@ -89,22 +91,22 @@ const IN_EDITOR: Command[] = [
 ];
 
 const BREAKPOINT_COMMANDS: Command[] = [
-  { id: 'debug.toggleBreakpoint', title: 'Toggle Breakpoint', shortcut: 'F9', ...atCursor(toggleBreakpoint) },
+  { id: 'debug.toggleBreakpoint', title: t`Toggle Breakpoint`, shortcut: 'F9', ...atCursor(toggleBreakpoint) },
   {
     id: 'debug.enableBreakpoint',
-    title: 'Enable or Disable Breakpoint',
+    title: t`Enable or Disable Breakpoint`,
     shortcut: 'Mod+F9',
     ...atCursor(toggleEnabled),
   },
-  { id: 'debug.condition', title: 'Breakpoint Condition…', shortcut: 'Alt+F9', ...atCursor(editBreakpoint) },
+  { id: 'debug.condition', title: t`Breakpoint Condition…`, shortcut: 'Alt+F9', ...atCursor(editBreakpoint) },
   {
     id: 'debug.stopInThread',
-    title: 'Stop in Block and Thread…',
+    title: t`Stop in Block and Thread…`,
     ...atCursor((place) => editBreakpoint(place, { isForThread: true })),
   },
   {
     id: 'debug.removeBreakpoints',
-    title: 'Remove All Breakpoints',
+    title: t`Remove All Breakpoints`,
     shortcut: 'Mod+Shift+F9',
     enabled: () => allBreakpoints().length > 0,
     run: () => removeBreakpoints(allBreakpoints()),
@@ -114,7 +116,7 @@ const BREAKPOINT_COMMANDS: Command[] = [
 function DebugToolbar() {
   const phase = useDebug((state) => state.phase);
   return (
-    <div className="debug-toolbar" role="group" aria-label="Debugger">
+    <div className="debug-toolbar" role="group" aria-label={t`Debugger`}>
       {(phase === 'idle' ? [{ ...START, icon: 'debug-alt' }] : CONTROLS).map(
         ({ id, icon, title, shortcut, enabled, run }) => (
           <IconButton
@@ -133,8 +135,8 @@ function DebugToolbar() {
 function DebugStatus() {
   const phase = useDebug((state) => state.phase);
   return phase === 'idle' ? null : (
-    <StatusButton icon="debug-alt" tooltip="Show the debugger" onPress={() => showSidebarTab('debug')}>
-      {phase === 'paused' ? 'Paused' : 'Debugging'}
+    <StatusButton icon="debug-alt" tooltip={t`Show the debugger`} onPress={() => showSidebarTab('debug')}>
+      {phase === 'paused' ? t`Paused` : t`Debugging`}
     </StatusButton>
   );
 }
@@ -152,8 +154,8 @@ export const debugFeature: Feature = {
   },
   toolbarItems: [DebugToolbar],
   statusItems: [{ side: 'left', component: DebugStatus }],
-  sidebarTabs: [{ id: 'debug', title: 'Debug', component: DebugView }],
-  panelTabs: [{ id: 'debug-console', title: 'Debug Console', component: DebugConsole }],
+  sidebarTabs: [{ id: 'debug', title: tAs('view')`Debug`, component: DebugView }],
+  panelTabs: [{ id: 'debug-console', title: t`Debug Console`, component: DebugConsole }],
   commands: [
     START,
     ...CONTROLS,
@@ -161,21 +163,21 @@ export const debugFeature: Feature = {
     ...BREAKPOINT_COMMANDS.map((command) => ({ ...command, menu: menu(2) })),
     {
       id: 'debug.goToThread',
-      title: 'Go to Thread…',
+      title: t`Go to Thread…`,
       menu: menu(3),
       enabled: () => isPaused() && useDebug.getState().stop?.focus !== undefined,
       run: chooseThread,
     },
     {
       id: 'debug.viewAsImage',
-      title: 'View as Image…',
+      title: t`View as Image…`,
       menu: menu(3),
       enabled: isPaused,
       run: () => viewAsImage(expressionInEditor()),
     },
     {
       id: 'debug.show',
-      title: 'Show Debugger',
+      title: t`Show Debugger`,
       shortcut: 'Mod+Shift+D',
       menu: { name: 'View', group: 1 },
       run: () => showSidebarTab('debug'),

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import { Dialog, Heading } from 'react-aria-components';
+import { t } from '../../../protocol/i18n';
 import { errorMessage } from '../../ipc';
 import { Button } from '../../ui/controls';
 
@@ -41,7 +42,7 @@ export function FormDialog({ title, action, submit, close, children }: FormDialo
           <Button primary type="submit" isDisabled={!submit}>
             {action}
           </Button>
-          <Button onPress={close}>Cancel</Button>
+          <Button onPress={close}>{t`Cancel`}</Button>
         </div>
       </form>
     </Dialog>

@@ -4,6 +4,7 @@ import { Dialog, Heading } from 'react-aria-components';
 import { MAX_PICTURE_BYTES } from '../../../protocol/debug';
 import type { ElementType } from '../../../protocol/frame';
 import type { RawLayout } from '../../../protocol/frame-files';
+import { t } from '../../../protocol/i18n';
 import { getDocument } from '../../editor/documents';
 import { request } from '../../ipc';
 import { setDockVisible } from '../../shell/layout';
@@ -14,7 +15,7 @@ import { findStream } from '../viewer/store';
 import { streamKey } from '../viewer/streams';
 import { currentLevel, isPaused, useDebug } from './store';
 
-const SOURCE = 'Debugger';
+const SOURCE = t`Debugger`;
 
 const layouts = new Map<string, RawLayout>();
 
@@ -70,7 +71,7 @@ function PictureDialog({ given, initial, close }: { given: string; initial: RawL
   };
   return (
     <Dialog className="popup dialog debug-dialog">
-      <Heading slot="title">View as Image</Heading>
+      <Heading slot="title">{t`View as Image`}</Heading>
       <LayoutForm
         holder="memory"
         bytes={MAX_PICTURE_BYTES}
@@ -80,7 +81,7 @@ function PictureDialog({ given, initial, close }: { given: string; initial: RawL
         onCancel={close}
       >
         <label>
-          Pointer or array
+          {t`Pointer or array`}
           <input
             className="text-input"
             spellCheck={false}
@@ -102,13 +103,13 @@ async function refresh(): Promise<void> {
   for (const [expression, layout] of layouts) {
     if (!findStream(streamKey(SOURCE, expression)) || !isPaused()) continue;
     const others = [...layouts.keys()].filter((other) => other !== expression);
-    await show(expression, layout).catch(() => isPaused() && markStale(SOURCE, 'Not readable here', others));
+    await show(expression, layout).catch(() => isPaused() && markStale(SOURCE, t`Not readable here`, others));
   }
 }
 
 export function trackPictures(): void {
   useDebug.subscribe(({ phase, frame }, before) => {
     if (phase === 'paused' && frame !== before.frame) void refresh();
-    if (phase === 'idle' && before.phase !== 'idle') markStale(SOURCE, 'Earlier run');
+    if (phase === 'idle' && before.phase !== 'idle') markStale(SOURCE, t`Earlier run`);
   });
 }

@@ -1,4 +1,4 @@
-import { useState, type HTMLAttributes, type KeyboardEvent, type MouseEvent } from 'react';
+import { useId, useState, type HTMLAttributes, type KeyboardEvent, type MouseEvent } from 'react';
 import { showContextMenu, type MenuAction } from '../../ui/context-menu';
 import { attempt } from '../../ui/notifications';
 import { rowAfterKey, VirtualList } from '../../ui/virtual-list';
@@ -15,6 +15,7 @@ interface RowsProps<Row> {
 
 /** One of the debugger's lists. */
 export function Rows<Row>({ label, role, rows, actionsOf, menuOf, rowProps }: RowsProps<Row>) {
+  const id = useId();
   const [chosen, setChosen] = useState(-1);
   const index = Math.min(chosen, rows.length - 1);
   const onKeyDown = (event: KeyboardEvent) => {
@@ -32,15 +33,14 @@ export function Rows<Row>({ label, role, rows, actionsOf, menuOf, rowProps }: Ro
   };
   return (
     <VirtualList
-      id={`debug-${label.replace(/\W/g, '')}`}
+      id={id}
       role={role}
       aria-label={label}
       tabIndex={0}
       rows={rows}
       selectedIndex={index}
       onKeyDown={onKeyDown}
-      // The Menu key sends this event to the list.
-      onContextMenu={(event) => openMenu(event, index)}
+
       rowProps={(row, at) => ({
         role: role === 'tree' ? 'treeitem' : 'option',
         onClick() {

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Coordinates, SourceLine, StackFrame, StepKind, Stop } from '../../../protocol/debug';
+import { t, tAs } from '../../../protocol/i18n';
 import { allDocuments, onDocumentEdited } from '../../editor/documents';
 import { openFile } from '../../editor/editors';
 import { onEvent, request } from '../../ipc';
@@ -26,7 +27,7 @@ interface Debugging {
 
 const IDLE: Debugging = { phase: 'idle', isOnCpu: false, problems: {}, unbuilt: [], editedFiles: [] };
 
-const NOT_BUILT = 'This line was added after the build. Restart debugging to stop here.';
+const NOT_BUILT = t`This line was added after the build. Restart debugging to stop here.`;
 
 export const useDebug = create<Debugging>(() => IDLE);
 
@@ -48,7 +49,7 @@ export function startDebugging(runTo?: SourceLine): Promise<void> {
     rememberBuiltTexts();
     return request('debug.start', {
       ...selection,
-      configuration: /debug/i.test(configuration) ? configuration : 'Debug',
+      configuration: /debug/i.test(configuration) ? configuration : tAs('view')`Debug`,
       breakpoints: useDebugSetup.getState().breakpoints,
       runTo,
     });
@@ -92,7 +93,8 @@ function firstProblem(): string | undefined {
   const failed = useDebugSetup.getState().breakpoints.filter(({ id }) => problems[id]);
   const first = failed.find(({ condition }) => condition) ?? failed[0];
   return (
-    first && `The breakpoint at ${baseName(first.file)}:${first.line} could not stop the program. ${problems[first.id]}`
+    first &&
+    t`The breakpoint at ${baseName(first.file)}:${first.line} could not stop the program. ${problems[first.id]}`
   );
 }
 

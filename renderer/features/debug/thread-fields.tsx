@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import type { Coordinates, CudaThread } from '../../../protocol/debug';
+import { t } from '../../../protocol/i18n';
 
 /** "3", "3, 1" or "(3, 1, 0)". */
 function parseCoordinates(text: string): Coordinates | undefined {
@@ -32,13 +33,11 @@ export function useThreadFields(initial: CudaThread | undefined, autoFocus: bool
   const fields = (
     <>
       <div className="debug-thread-fields">
-        {field('block', 'Block', block)}
-        {field('thread', 'Thread', thread)}
+        {field('block', t`Block`, block)}
+        {field('thread', t`Thread`, thread)}
       </div>
       {!(block && thread) && (
-        <p role="alert" className="error-text">
-          Give one to three whole numbers, such as 3, 1.
-        </p>
+        <p role="alert" className="error-text">{t`Give one to three whole numbers, such as 3, 1.`}</p>
       )}
     </>
   );

@@ -1,6 +1,7 @@
 /** What can be done with a variable or a watch. */
 import { useState } from 'react';
 import type { Variable } from '../../../protocol/debug';
+import { t } from '../../../protocol/i18n';
 import { request } from '../../ipc';
 import type { MenuAction } from '../../ui/context-menu';
 import { showModal } from '../../ui/modal';
@@ -21,7 +22,7 @@ function ExpressionDialog({ title, label, initial, submit, close }: Prompt & { c
   return (
     <FormDialog
       title={title}
-      action="Change"
+      action={t`Change`}
       submit={text.trim() ? () => submit(text.trim()) : undefined}
       close={close}
     >
@@ -45,15 +46,15 @@ const askForExpression = (prompt: Prompt) =>
 
 const editWatch = ({ name }: Variable) =>
   askForExpression({
-    title: 'Edit Watch',
-    label: 'Expression',
+    title: t`Edit Watch`,
+    label: t`Expression`,
     initial: name,
     submit: (text) => replaceWatch(name, text),
   });
 
 const setValue = (expression: string, initial: string) =>
   askForExpression({
-    title: 'Set Value',
+    title: t`Set Value`,
     label: expression,
     initial,
     submit: (value) => request('debug.assign', { level: currentLevel(), expression, value }),
@@ -64,19 +65,19 @@ export function variableMenu(variable: Variable, isWatch: boolean): MenuAction[]
   const { name, value, type, expression, handle } = variable;
   const isPointer = type.includes('*');
   const offered = [
-    expression && (isPointer || type.includes(']')) && { title: 'View as Image…', run: () => viewAsImage(expression) },
+    expression && (isPointer || type.includes(']')) && { title: t`View as Image…`, run: () => viewAsImage(expression) },
     expression &&
       isPointer && {
-        title: 'Watch the First 16 Elements',
+        title: t`Watch the First 16 Elements`,
         run: () => addWatch(/^\w+$/.test(expression) ? `*${expression}@16` : `*(${expression})@16`),
       },
     expression &&
       !handle &&
-      isPaused() && { title: 'Set Value…', hint: isWatch ? undefined : 'F2', run: () => setValue(expression, value) },
-    value && { title: 'Copy Value', run: () => navigator.clipboard.writeText(value) },
-    expression && !isWatch && { title: 'Add to Watch', run: () => addWatch(expression) },
-    isWatch && { title: 'Edit Watch…', hint: 'F2', run: () => editWatch(variable) },
-    isWatch && { title: 'Remove Watch', hint: 'Delete', run: () => removeWatch(name) },
+      isPaused() && { title: t`Set Value…`, hint: isWatch ? undefined : 'F2', run: () => setValue(expression, value) },
+    value && { title: t`Copy Value`, run: () => navigator.clipboard.writeText(value) },
+    expression && !isWatch && { title: t`Add to Watch`, run: () => addWatch(expression) },
+    isWatch && { title: t`Edit Watch…`, hint: 'F2', run: () => editWatch(variable) },
+    isWatch && { title: t`Remove Watch`, hint: 'Delete', run: () => removeWatch(name) },
   ];
   return offered.flatMap((action) => action || []);
 }

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import { CHILDREN_PER_PAGE, type Variable } from '../../../protocol/debug';
+import { t } from '../../../protocol/i18n';
 import { request } from '../../ipc';
 import { Icon } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
@@ -91,7 +92,7 @@ export function VariableTree({ label, watches }: { label: string; watches?: stri
   };
   const rowProps = ({ key, depth, variable }: Row) => {
     const placing = { 'aria-level': depth + 1, style: { paddingLeft: 8 + depth * INDENT_PIXELS } };
-    if (!variable) return { ...placing, children: <span className="muted">Show more</span> };
+    if (!variable) return { ...placing, children: <span className="muted">{t`Show more`}</span> };
     const { name, value, type, handle, failed } = variable;
     const tone = failed ? 'error-text' : (shown.earlier.get(key) ?? value) === value ? '' : 'changed';
     return {
@@ -102,7 +103,7 @@ export function VariableTree({ label, watches }: { label: string; watches?: stri
       children: (
         <>
           <Icon name={!handle ? 'blank' : unfolded[key] ? 'chevron-down' : 'chevron-right'} className="muted" />
-          <span className="debug-name truncate">{name}</span>
+          <span className="debug-name truncate">{name}</span>{' '}
           <span className={`debug-value truncate ${tone}`}>{/^(\[\d+\]|\{\.\.\.\})$/.test(value) ? type : value}</span>
         </>
       ),

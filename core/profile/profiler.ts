@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Device } from '../../protocol/build';
 import type { Diagnostic } from '../../protocol/diagnostic';
 import type { Fault } from '../../protocol/doctor';
+import { t } from '../../protocol/i18n';
 import { MAX_PROFILED_KERNELS, type KernelProfile, type Profile, type ProfileChoice } from '../../protocol/profile';
 import { isInterruption, SkippedRun, type Stage, type StagedInspector } from '../run/stages';
 import { readLog, underTool } from '../run/tool-log';
@@ -28,37 +29,40 @@ type Note = Pick<Diagnostic, 'code' | 'message' | 'fix'>;
 
 const STOPPED: Note = {
   code: 'profile-stopped',
-  message: 'The program was stopped before anything was measured.',
-  fix: 'Let it end by itself, or choose one kernel.',
+  message: t`The program was stopped before anything was measured.`,
+  fix: t`Let it end by itself, or choose one kernel.`,
 };
 const KERNEL_FAILED: Note = {
   code: 'kernel-failed',
-  message: 'A kernel failed while it was being measured.',
-  fix: 'Find the line with Sanitize ("warpbench sanitize").',
+  message: t`A kernel failed while it was being measured.`,
+  fix: t`Find the line with Sanitize ("warpbench sanitize").`,
 };
 const DEBUG_BUILD: Note = {
   code: 'debug-build',
-  message: 'The Debug configuration does not optimise, so these figures are not those of the real kernel.',
-  fix: 'Profile the Release configuration.',
+  message: t`The Debug configuration does not optimise, so these figures are not those of the real kernel.`,
+  fix: t`Profile the Release configuration.`,
 };
 const MANY_KERNELS: Note = {
   code: 'many-kernels',
-  message: `Only the first ${MAX_PROFILED_KERNELS} kernels were measured.`,
-  fix: 'Choose any other by its name.',
+  message: t`Only the first ${MAX_PROFILED_KERNELS} kernels were measured.`,
+  fix: t`Choose any other by its name.`,
 };
 
 function notLaunched({ kernel, launch }: ProfileChoice): Note {
   const code = 'not-launched';
   if (launch > 1) {
-    const what = kernel === undefined ? 'any kernel' : `\`${kernel}\``;
-    return { code, message: `The program did not launch ${what} ${launch} times.`, fix: 'Choose an earlier launch.' };
+    const message =
+      kernel === undefined
+        ? t`The program did not launch any kernel ${launch} times.`
+        : t`The program did not launch \`${kernel}\` ${launch} times.`;
+    return { code, message, fix: t`Choose an earlier launch.` };
   }
   return kernel === undefined
-    ? { code, message: 'The program launched no kernel.', fix: 'See whether it ends early, or its launches fail.' }
+    ? { code, message: t`The program launched no kernel.`, fix: t`See whether it ends early, or its launches fail.` }
     : {
         code,
-        message: `The program did not launch \`${kernel}\`.`,
-        fix: 'Profile all kernels to see which it launches.',
+        message: t`The program did not launch \`${kernel}\`.`,
+        fix: t`Profile all kernels to see which it launches.`,
       };
 }
 

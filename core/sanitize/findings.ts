@@ -1,6 +1,7 @@
 /** Turns compute-sanitizer's log into a few diagnostics, each on a line of the user's. */
 import type { Diagnostic } from '../../protocol/diagnostic';
-import { count, figure } from '../../protocol/words';
+import { plural, t } from '../../protocol/i18n';
+import { figure } from '../../protocol/words';
 import { isForeignSource } from '../trace/foreign-code';
 import { describeRecord, type Finding } from './describe';
 import { parseSanitizerLog, type LogRecord } from './parse-report';
@@ -15,18 +16,18 @@ const ECHO = /on CUDA API call to cuda(Get|PeekAt)LastError/;
 const REFUSALS: [headline: RegExp, message: string, fix: string][] = [
   [
     /Device not supported/,
-    'compute-sanitizer does not support this GPU, so nothing was checked.',
-    'The toolkit may be older or much newer than the GPU, or a virtual machine or sandbox may bar debugging. Use a toolkit that matches, or the CPU device.',
+    t`compute-sanitizer does not support this GPU, so nothing was checked.`,
+    t`The toolkit may be older or much newer than the GPU, or a virtual machine or sandbox may bar debugging. Use a toolkit that matches, or the CPU device.`,
   ],
   [
     /Failed to initialize WDDM debugger interface/,
-    'Windows does not let compute-sanitizer attach to the GPU, so nothing was checked.',
-    "Run the toolkit's EnableDebuggerInterface.bat as an administrator, or use the CPU device.",
+    t`Windows does not let compute-sanitizer attach to the GPU, so nothing was checked.`,
+    t`Run the toolkit's EnableDebuggerInterface.bat as an administrator, or use the CPU device.`,
   ],
   [
     /terminated before first instrumented API call/,
-    'The program ended before it had used the GPU, so nothing was checked.',
-    'Run it without the checks, and see that it finds the GPU and launches its kernels.',
+    t`The program ended before it had used the GPU, so nothing was checked.`,
+    t`Run it without the checks, and see that it finds the GPU and launches its kernels.`,
   ],
 ];
 
@@ -89,22 +90,24 @@ export function gpuFindings(text: string, { target, localPath, wasStopped }: Ori
     groups.set(key, { ...group, times: group.times + 1 });
   }
   const diagnostics = Array.from(groups.values(), ({ first, times }) => {
-    const repeats = isCut ? `at least ${figure(times)}` : figure(times);
-    return times > 1 ? { ...first, message: `${first.message} (reported ${repeats} times)` } : first;
+    const message = isCut
+      ? t`${first.message} (reported at least ${figure(times)} times)`
+      : t`${first.message} (reported ${figure(times)} times)`;
+    return times > 1 ? { ...first, message } : first;
   });
 
   if (isCut) {
     const message =
       unlisted > 0
-        ? `compute-sanitizer left out ${count(unlisted, 'more error')}, which may be on other lines.`
-        : `The program was ended after ${count(MAX_RECORDS, 'error')}. There may be more on other lines.`;
-    const fix = 'Correct these, and check again.';
+        ? t`compute-sanitizer left out ${plural(unlisted, '# more error', '# more errors')}, which may be on other lines.`
+        : t`The program was ended after ${plural(MAX_RECORDS, '# error', '# errors')}. There may be more on other lines.`;
+    const fix = t`Correct these, and check again.`;
     diagnostics.push({ ...ofTarget, severity: 'warning', code: 'too-many-findings', message, fix });
   }
   const isChecked = total !== undefined && (total === 0 || told.length > 0);
   if (!isChecked && !wasStopped) {
-    const message = 'compute-sanitizer did not finish its report, so the program was not fully checked.';
-    diagnostics.push({ ...ofTarget, code: 'not-checked', message, fix: "The program's output may say why." });
+    const message = t`compute-sanitizer did not finish its report, so the program was not fully checked.`;
+    diagnostics.push({ ...ofTarget, code: 'not-checked', message, fix: t`The program's output may say why.` });
   }
   return { diagnostics, isChecked, isBroken: findings.some(({ isFatal }) => isFatal) };
 }

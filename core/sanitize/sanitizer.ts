@@ -1,6 +1,7 @@
 /** Checks a program on either device: the CPU device does it itself in one run, and compute-sanitizer in one for each tool. */
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { t } from '../../protocol/i18n';
 import { SANITIZER_TOOLS, type SanitizeReport, type SanitizerTool, type ToolChoice } from '../../protocol/sanitize';
 import { withEnding } from '../devices/cpu/findings';
 import { isInterruption, type StagedInspector } from '../run/stages';
@@ -28,12 +29,12 @@ function stage(target: string, tools: SanitizerTool[], earlier: SanitizeReport):
     async command(run, site) {
       if (site.device.kind === 'cpu') {
         if (ON_THE_CPU.includes(tool)) return cpu.command(run, site);
-        throw new UserError('usage', 'The CPU device cannot check for uninitialised reads.', { fix: 'Use a GPU.' });
+        throw new UserError('usage', t`The CPU device cannot check for uninitialised reads.`, { fix: t`Use a GPU.` });
       }
       const program = await site.findTool('compute-sanitizer');
       if (!program) {
-        throw new UserError('no-sanitizer', 'compute-sanitizer is not installed, so nothing was checked.', {
-          fix: 'Add it with the Doctor ("warpbench doctor --install compute-sanitizer"), or choose the CPU device.',
+        throw new UserError('no-sanitizer', t`compute-sanitizer is not installed, so nothing was checked.`, {
+          fix: t`Add it with the Doctor ("warpbench doctor --install compute-sanitizer"), or choose the CPU device.`,
         });
       }
       const common = ['--tool', tool, '--strip-paths', 'no', '--print-limit', String(MAX_RECORDS)];

@@ -1,5 +1,6 @@
 /** What a GPU build gets from `native-kernels/trace`. Each is compiled once and shared by every project. */
 import type { Diagnostic } from '../../protocol/diagnostic';
+import { t } from '../../protocol/i18n';
 import type { DeviceLink, PlanContext, Step } from '../build/step';
 import { sharedIdentity, sharedStep } from '../devices/cpu/runtime-steps';
 import { isStubs, type Toolkit } from '../toolchain/toolkit';
@@ -30,8 +31,8 @@ const compileFlags = (includeDirs: string[]) => [
 /** The library that the driver loads into a traced program. NVIDIA's installers keep CUPTI apart; conda and pip do not. */
 export function tracerLibrary(context: PlanContext, { root, version, includeDirs, libraryDirs }: Toolkit): Step {
   if (context.toolchain.platform !== 'linux') {
-    throw new UserError('trace-unsupported', 'A GPU can be traced on Linux only.', {
-      fix: 'Trace under WSL, on a remote device, or on the CPU device.',
+    throw new UserError('trace-unsupported', t`A GPU can be traced on Linux only.`, {
+      fix: t`Trace under WSL, on a remote device, or on the CPU device.`,
     });
   }
   const flags = compileFlags([...includeDirs, `${root}/extras/CUPTI/include`]);
@@ -86,8 +87,8 @@ export function launchGuard(context: PlanContext, toolkit: Toolkit): Pick<Device
 
 export const NO_CUPTI = {
   code: 'no-cupti',
-  message: 'Tracing a GPU needs CUPTI, and this toolkit does not have it.',
-  fix: "Install cuda-cupti-dev from conda-forge, nvidia-cuda-cupti from pip, or cuda-cupti from NVIDIA's repository, for the toolkit's version. The CPU device is traced without it.",
+  message: t`Tracing a GPU needs CUPTI, and this toolkit does not have it.`,
+  fix: t`Install cuda-cupti-dev from conda-forge, nvidia-cuda-cupti from pip, or cuda-cupti from NVIDIA's repository, for the toolkit's version. The CPU device is traced without it.`,
 };
 
 export const lacksCupti = (log: string): boolean => /CUPTI is missing|-l:libcupti/.test(log);

@@ -1,5 +1,6 @@
 /** The devices' side of a trace. */
 import { findArchitecture } from '../../protocol/architectures';
+import { t } from '../../protocol/i18n';
 import { occupancyOf } from '../../protocol/occupancy';
 import {
   NO_ROW,
@@ -70,7 +71,7 @@ export class DeviceWork {
       const gpu = this.records.processes.map(({ devices }) => devices.get(id)).find(Boolean);
       return gpu
         ? { number: id, name: gpu.name, architecture: `sm_${gpu.architecture}` }
-        : { number: id, name: `CPU device ${id}`, architecture: null };
+        : { number: id, name: t`CPU device ${id}`, architecture: null };
     });
   }
 

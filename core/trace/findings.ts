@@ -1,8 +1,9 @@
 /** The failed calls of a trace, and what it lacks. */
 import path from 'node:path';
 import type { Diagnostic } from '../../protocol/diagnostic';
+import { plural, sentences, t } from '../../protocol/i18n';
 import { NO_ROW, placeOfCall, type Trace } from '../../protocol/trace-model';
-import { count, figure } from '../../protocol/words';
+import { figure } from '../../protocol/words';
 import { RUNTIME_ERRORS } from '../diagnostics/catalogue/runtime';
 import type { HostSide } from './calls';
 import { EVENT, type Problem, type Records } from './records';
@@ -27,7 +28,7 @@ function describeLastLaunch({ calls, names, places }: HostSide, failed: number):
   )
     row--;
   const place = placeOfCall({ calls, places }, row);
-  return place ? ` The last launch before this call is on line ${place.line} of ${path.basename(place.file)}.` : '';
+  return place ? t`The last launch before this call is on line ${place.line} of ${path.basename(place.file)}.` : '';
 }
 
 export const repeatsKernelFault = ({ message }: Diagnostic): boolean => KERNEL_FAULT.test(message);
@@ -48,18 +49,20 @@ export function failedCalls(records: Records, host: HostSide, target: string): D
   return [...groups.values()].map(({ first, times }): Diagnostic => {
     const [name = '', error = ''] = [names[calls.name[first] ?? 0], names[calls.error[first] ?? 0]];
     const [known, library] = [advice(error), libraries.get(first)];
-    const repeats = times > 1 ? ` ${isFull ? 'at least ' : ''}${figure(times)} times` : '';
-    const failure = `failed${repeats} with ${error}${known ? ` (${known.text})` : ''}`;
+    const call = library && !KERNEL_FAULT.test(error) ? t`${name}, called by ${path.basename(library)},` : name;
+    const failure = known ? `${error} (${known.text})` : error;
+    const repeated = isFull
+      ? t`${call} failed at least ${figure(times)} times with ${failure}.`
+      : t`${call} failed ${figure(times)} times with ${failure}.`;
     const place = placeOfCall(host, first) ?? { file: target, line: null };
-    const found = { ...place, code: 'failed-call', message: `${name} ${failure}.` };
+    const found = { ...place, code: 'failed-call', message: times > 1 ? repeated : t`${call} failed with ${failure}.` };
     // Libraries try things that may fail, and cope.
-    if (library && !KERNEL_FAULT.test(error))
-      return { ...found, severity: 'warning', message: `${name}, called by ${path.basename(library)}, ${failure}.` };
+    if (call !== name) return { ...found, severity: 'warning' };
     const severity = AT_EXIT.test(error) ? 'warning' : 'error';
     if (!KERNEL_FAULT.test(error)) return { ...found, severity, cause: known?.cause, fix: known?.fix };
-    if (hasFaulted) return { ...found, severity: 'error', cause: 'After a kernel has failed, every call does.' };
+    if (hasFaulted) return { ...found, severity: 'error', cause: t`After a kernel has failed, every call does.` };
     hasFaulted = true;
-    const cause = `${known?.cause ?? 'A kernel failed.'}${describeLastLaunch(host, first)}`;
+    const cause = sentences(known?.cause ?? t`A kernel failed.`, describeLastLaunch(host, first));
     return { ...found, severity: 'error', cause, fix: known?.fix };
   });
 }
@@ -67,18 +70,18 @@ export function failedCalls(records: Records, host: HostSide, target: string): D
 const PROBLEMS: Record<Problem['cause'], (detail: string) => Finding> = {
   full: () => ({
     code: 'trace-full',
-    message: 'The trace stops before the program did, because it reached its size limit or the disk is full.',
-    fix: 'Trace a shorter run.',
+    message: t`The trace stops before the program did, because it reached its size limit or the disk is full.`,
+    fix: t`Trace a shorter run.`,
   }),
   dropped: () => ({
     code: 'trace-dropped',
-    message: 'The GPU did more than CUPTI could record, so some kernels or copies are missing.',
-    fix: 'Trace a shorter run.',
+    message: t`The GPU did more than CUPTI could record, so some kernels or copies are missing.`,
+    fix: t`Trace a shorter run.`,
   }),
   refused: (detail) => ({
     code: 'trace-refused',
-    message: `CUPTI would not trace this program (${detail}).`,
-    fix: "Turn off any other profiler in the program, such as PyTorch's, and use a toolkit that supports this GPU and is no newer than the driver.",
+    message: t`CUPTI would not trace this program (${detail}).`,
+    fix: t`Turn off any other profiler in the program, such as PyTorch's, and use a toolkit that supports this GPU and is no newer than the driver.`,
   }),
 };
 
@@ -95,21 +98,21 @@ export function gapsIn(
   if (unfinished > 0 && !names.some((name) => /^(cudaError|CUDA_ERROR)/.test(name) && KERNEL_FAULT.test(name))) {
     findings.push({
       code: 'trace-unfinished',
-      message: `${count(unfinished, 'kernel')} had not finished when the program ended.`,
-      fix: 'If it ended by itself, call cudaDeviceSynchronize() first.',
+      message: t`${plural(unfinished, '# kernel', '# kernels')} had not finished when the program ended.`,
+      fix: t`If it ended by itself, call cudaDeviceSynchronize() first.`,
     });
   }
   if (calls.count === 0 && findings.length === 0) {
     findings.push({
       code: 'trace-empty',
-      message: 'The program made no CUDA call that reached the device.',
-      fix: 'If it should have, run the Doctor to check the driver.',
+      message: t`The program made no CUDA call that reached the device.`,
+      fix: t`If it should have, run the Doctor to check the driver.`,
     });
   } else if (calls.count > 0 && places.length === 0) {
     findings.push({
       code: 'trace-no-lines',
-      message: 'The calls have no source lines.',
-      fix: 'Set "host.debugInfo" to lines, or give CMake -gdwarf-4, and install binutils for addr2line. A script\'s own lines are not traced.',
+      message: t`The calls have no source lines.`,
+      fix: t`Set "host.debugInfo" to lines, or give CMake -gdwarf-4, and install binutils for addr2line. A script's own lines are not traced.`,
     });
   }
   return findings.map((finding) => ({ file: target, line: null, severity: 'warning', ...finding }));

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { t } from '../../protocol/i18n';
 import { MEMORY_KINDS, type Snapshot, type SnapshotRequest, type Trace } from '../../protocol/trace-model';
 import type { Records } from './records';
 
@@ -11,19 +12,19 @@ export async function readSnapshot(
   const process = processes.find(({ snapshot }) => snapshot === 'saved') ?? processes.find(({ snapshot }) => snapshot);
   const row = allocations.number.indexOf(allocation);
   const lacking = (problem: string) => ({ ...request, problem });
-  if (row < 0) return lacking(`This run made no allocation ${allocation}.`);
+  if (row < 0) return lacking(t`This run made no allocation ${allocation}.`);
   switch (process?.snapshot) {
     case undefined:
-      return lacking(`This run ended before launch ${launch}.`);
+      return lacking(t`This run ended before launch ${launch}.`);
     case 'not-allocated':
-      return lacking(`Allocation ${allocation} did not exist at launch ${launch}. Choose a launch during its life.`);
+      return lacking(t`Allocation ${allocation} did not exist at launch ${launch}. Choose a launch during its life.`);
     case 'unwritable':
-      return lacking(`Allocation ${allocation} could not be saved. Check that the temporary folder has room.`);
+      return lacking(t`Allocation ${allocation} could not be saved. Check that the temporary folder has room.`);
     case 'unreadable':
       return MEMORY_KINDS[allocations.kind[row] ?? 0] === 'array'
-        ? lacking(`Allocation ${allocation} is a CUDA array, whose contents cannot be shown.`)
+        ? lacking(t`Allocation ${allocation} is a CUDA array, whose contents cannot be shown.`)
         : lacking(
-            `A kernel had failed by launch ${launch}, which loses the device's memory. Choose an earlier launch.`,
+            t`A kernel had failed by launch ${launch}, which loses the device's memory. Choose an earlier launch.`,
           );
     case 'saved':
       return {

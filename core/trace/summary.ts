@@ -1,5 +1,6 @@
 /** A trace in a few tables, for the command line. */
 import path from 'node:path';
+import { plural, t } from '../../protocol/i18n';
 import { formatSizes } from '../../protocol/launch-faults';
 import { formatDuration } from '../../protocol/measures';
 import { percent } from '../../protocol/occupancy';
@@ -13,11 +14,12 @@ import {
   type Spans,
   type Trace,
 } from '../../protocol/trace-model';
-import { count, figure } from '../../protocol/words';
+import { columnsOf, figure, padded } from '../../protocol/words';
 
 const MAX_LISTED_ALLOCATIONS = 1000;
 const MAX_PRINTED_ROWS = 20;
 const MAX_NAME_CHARACTERS = 60;
+const LINE = t`Line`;
 
 /** For each name that occurs, the longest in all first. */
 function totalsBy(
@@ -70,57 +72,57 @@ const shortened = (name: string) =>
 function table<Row>(rows: Row[], columns: Record<string, (row: Row) => string>, total = rows.length): string[] {
   if (rows.length === 0) return [];
   const shown = rows.slice(0, MAX_PRINTED_ROWS);
-  const padded = Object.entries(columns).flatMap(([title, cell], index) => {
+  const aligned = Object.entries(columns).flatMap(([title, cell], index) => {
     const cells = [title, ...shown.map(cell)];
-    const width = Math.max(...cells.map(({ length }) => length));
+    const width = Math.max(...cells.map(columnsOf));
     if (!cells.slice(1).some(Boolean)) return [];
-    return [cells.map((text) => (index === 0 || title === 'Line' ? text.padEnd(width) : text.padStart(width)))];
+    return [cells.map((text) => padded(text, width, index === 0 || title === LINE ? 'left' : 'right'))];
   });
   const lines = Array.from({ length: shown.length + 1 }, (_, row) =>
-    padded
+    aligned
       .map((cells) => cells[row])
       .join('  ')
       .trimEnd(),
   );
-  return [[...lines, ...(total > shown.length ? [`and ${figure(total - shown.length)} more`] : [])].join('\n')];
+  return [[...lines, ...(total > shown.length ? [t`and ${figure(total - shown.length)} more`] : [])].join('\n')];
 }
 
 export function describeSummary(summary: Summary): string {
   return [
-    `${count(summary.events, 'event')} in ${formatDuration(summary.durationNs)}`,
+    t`${plural(summary.events, '# event', '# events')} in ${formatDuration(summary.durationNs)}`,
     ...table(summary.kernels, {
-      Kernel: ({ name }) => shortened(name),
-      Launches: ({ launches }) => figure(launches),
-      Total: ({ totalNs }) => formatDuration(totalNs),
-      Mean: ({ totalNs, launches }) => formatDuration(totalNs / launches),
-      Grid: ({ grid, sizesVary }) => formatSizes(grid) + (sizesVary ? '*' : ''),
-      Block: ({ block }) => formatSizes(block),
-      Shared: ({ sharedBytes }) => figure(sharedBytes),
-      Registers: ({ registers }) => String(registers ?? ''),
-      Occupancy: ({ occupancy }) => (occupancy === null ? '' : percent(occupancy)),
-      Line: ({ place }) => line(place),
+      [t`Kernel`]: ({ name }) => shortened(name),
+      [t`Launches`]: ({ launches }) => figure(launches),
+      [t`Total`]: ({ totalNs }) => formatDuration(totalNs),
+      [t`Mean`]: ({ totalNs, launches }) => formatDuration(totalNs / launches),
+      [t`Grid`]: ({ grid, sizesVary }) => formatSizes(grid) + (sizesVary ? '*' : ''),
+      [t`Block`]: ({ block }) => formatSizes(block),
+      [t`Shared`]: ({ sharedBytes }) => figure(sharedBytes),
+      [t`Registers`]: ({ registers }) => String(registers ?? ''),
+      [t`Occupancy`]: ({ occupancy }) => (occupancy === null ? '' : percent(occupancy)),
+      [LINE]: ({ place }) => line(place),
     }),
-    ...(summary.kernels.some(({ sizesVary }) => sizesVary) ? ["* Sizes vary. These are the longest launch's."] : []),
+    ...(summary.kernels.some(({ sizesVary }) => sizesVary) ? [t`* Sizes vary. These are the longest launch's.`] : []),
     ...table(summary.transfers, {
-      Transfer: ({ kind }) => (kind === 'set' ? 'memset' : kind),
-      Count: (total) => figure(total.count),
-      Total: ({ totalNs }) => formatDuration(totalNs),
-      Bytes: ({ bytes }) => figure(bytes),
+      [t`Transfer`]: ({ kind }) => (kind === 'set' ? 'memset' : kind),
+      [t`Count`]: (total) => figure(total.count),
+      [t`Total`]: ({ totalNs }) => formatDuration(totalNs),
+      [t`Bytes`]: ({ bytes }) => figure(bytes),
     }),
     ...table(summary.calls, {
-      Call: ({ name }) => name,
-      Count: (total) => figure(total.count),
-      Total: ({ totalNs }) => formatDuration(totalNs),
-      Failed: ({ failed }) => (failed > 0 ? figure(failed) : ''),
+      [t`Call`]: ({ name }) => name,
+      [t`Count`]: (total) => figure(total.count),
+      [t`Total`]: ({ totalNs }) => formatDuration(totalNs),
+      [t`Failed`]: ({ failed }) => (failed > 0 ? figure(failed) : ''),
     }),
     ...table(
       summary.allocations,
       {
-        Allocation: ({ number }) => String(number),
-        Kind: ({ kind = '' }) => kind,
-        Bytes: ({ bytes }) => figure(bytes),
-        Freed: ({ freed }) => (freed ? 'yes' : 'no'),
-        Line: ({ place }) => line(place),
+        [t`Allocation`]: ({ number }) => String(number),
+        [t`Kind`]: ({ kind = '' }) => kind,
+        [t`Bytes`]: ({ bytes }) => figure(bytes),
+        [t`Freed`]: ({ freed }) => (freed ? t`yes` : t`no`),
+        [LINE]: ({ place }) => line(place),
       },
       summary.allocationCount,
     ),

@@ -1,6 +1,6 @@
 /** Temporary files carry their maker's process id, so that what a killed process left can be told from what is in use. */
 import { randomBytes } from 'node:crypto';
-import { readlinkSync } from 'node:fs';
+import { existsSync, readlinkSync, rmSync } from 'node:fs';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import { hostname, tmpdir } from 'node:os';
 import path from 'node:path';
@@ -28,9 +28,19 @@ export async function removeAbandoned(folder: string): Promise<void> {
   await Promise.allSettled(names.map((name) => rm(path.join(folder, name), { recursive: true, force: true })));
 }
 
+const made = new Set<string>();
+
+/** The app may quit while a run is still clearing up. */
+function removeMade(): void {
+  for (const folder of made) ignoringFailure(() => rmSync(folder, { recursive: true, force: true }));
+}
+
 /** A new folder that only this user can enter. The caller deletes it; if it is killed first, the next caller does. */
 export async function makeScratchFolder(parent = tmpdir()): Promise<string> {
   const folder = path.join(parent, scratchName());
   await Promise.all([mkdir(folder, { mode: 0o700 }), removeAbandoned(parent)]);
+  if (made.size === 0) process.once('exit', removeMade);
+  for (const earlier of made) if (!existsSync(earlier)) made.delete(earlier);
+  made.add(folder);
   return folder;
 }

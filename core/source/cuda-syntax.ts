@@ -32,11 +32,14 @@ export function launchAt(tokens: Token[], open: number): LaunchSite | undefined 
   return undefined;
 }
 
+/** More are a run of comparisons, which would be gone through once for each. */
+const MAX_TEMPLATE_DEPTH = 128;
+
 /** From the `>` that ends template arguments back to their `<`. */
 function templateStart(tokens: Token[], close: number): number | undefined {
   for (let at: number | undefined = close, depth = 0; at !== undefined && at >= 0; at--) {
     const text = tokens[at]?.text;
-    if (text === ';') break;
+    if (text === ';' || depth > MAX_TEMPLATE_DEPTH) break;
     if (text === ')' || text === ']' || text === '}') at = matchingBracket(tokens, at);
     else if (text === '>') depth++;
     else if (text === '<' && (spells(tokens, at - 1, '<<') || spells(tokens, at, '<=')))

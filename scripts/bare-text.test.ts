@@ -23,11 +23,11 @@ function bareTexts(file: string, source: string): string[] {
   const isNamed = (node: Node, name: RegExp) => name.test(source.slice(node.start, node.end).replaceAll("'", ''));
   new Visitor({
     JSXElement: ({ openingElement, children }) =>
-      void (isNamed(openingElement.name, /^(pre|code)$/) || shown.push(...children)),
-    JSXFragment: ({ children }) => void shown.push(...children),
-    JSXAttribute: ({ name, value }) => void (isNamed(name, SHOWN_PROPERTY) && shown.push(value)),
-    Property: ({ key, value }) => void (isNamed(key, SHOWN_PROPERTY) && shown.push(value)),
-    CallExpression: (call) => void (isNamed(call.callee, /^notify$/) && shown.push(call.arguments[1])),
+      isNamed(openingElement.name, /^(pre|code)$/) || shown.push(...children),
+    JSXFragment: ({ children }) => shown.push(...children),
+    JSXAttribute: ({ name, value }) => isNamed(name, SHOWN_PROPERTY) && shown.push(value),
+    Property: ({ key, value }) => isNamed(key, SHOWN_PROPERTY) && shown.push(value),
+    CallExpression: (call) => isNamed(call.callee, /^notify$/) && shown.push(call.arguments[1]),
   }).visit(parseSync(file, source).program);
   return shown.flatMap(textsOf).filter((text) => /[A-Za-z][a-z]/.test(text.replace(NAMES, '')));
 }

@@ -72,6 +72,8 @@ function EditorTab({ group, tab, index }: { group: EditorGroup; tab: Tab; index:
       onDragStart={(event) => event.dataTransfer.setData(DRAG_TYPE, JSON.stringify({ tab, groupId: group.id }))}
       {...dropTarget(group.id, index)}
       onClick={() => changeEditors((layout) => showTab(layout, tab, group.id))}
+      // On Linux the middle button would go on to paste the last selection into the editor that gets the focus.
+      onMouseUp={(event) => event.button === 1 && event.preventDefault()}
       onAuxClick={(event) => event.button === 1 && close()}
       onContextMenu={onContextMenu}
     >

@@ -1,4 +1,4 @@
-import { createInterface } from 'node:readline';
+import { linesOf } from '../../core/process/lines';
 import { listenPrivately } from '../../core/process/private-socket';
 import { UserError } from '../../core/user-error';
 import { EVENTS_VARIABLE, type BuildEvent, type BuildResult } from '../../protocol/build';
@@ -25,7 +25,7 @@ export async function runBuildProcess({
 }: BuildProcessOptions): Promise<BuildResult | null> {
   const { promise: result, resolve, reject } = Promise.withResolvers<BuildResult | null>();
   const listener = await listenPrivately(async (socket) => {
-    for await (const line of createInterface({ input: socket })) {
+    for await (const line of linesOf(socket)) {
       const event = JSON.parse(line) as BuildEvent;
       if (signal.aborted) return;
       if (event.type === 'result') resolve(event.result);

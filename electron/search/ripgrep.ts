@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
-import { createInterface } from 'node:readline';
 import { outsideArchive } from '../../core/paths';
+import { linesOf } from '../../core/process/lines';
 import { UserError } from '../../core/user-error';
 import { t } from '../../protocol/i18n';
 
@@ -23,7 +23,7 @@ export async function* ripgrep(folder: string, args: string[], signal: AbortSign
   child.stderr.on('data', (chunk: Buffer) => (complaint += chunk.toString()));
   const ended = new Promise<Error | number | null>((resolve) => child.on('error', resolve).on('close', resolve));
   try {
-    for await (const line of createInterface({ input: child.stdout })) {
+    for await (const line of linesOf(child.stdout)) {
       if (signal.aborted) return;
       yield line;
     }

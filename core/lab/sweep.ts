@@ -8,6 +8,7 @@ import type { Settings } from '../../protocol/properties';
 import { listParts } from '../../protocol/property-types';
 import { writtenValue, type Section } from '../../protocol/sheet-schema';
 import { figure } from '../../protocol/words';
+import { macroName } from '../project/extra-flags';
 import type { Layer } from '../project/layers';
 import { UserError } from '../user-error';
 import { homeIn, homeOf, layerWith, type Subject } from './subject';
@@ -19,7 +20,6 @@ const TILE_BLOCKS = [8, 16, 32, 64, 128].flatMap((x) =>
   [1, 2, 4, 8, 16, 32].filter((y) => x * y >= 64 && x * y <= 1024).map((y) => [x, y]),
 );
 
-const macroName = (define: string) => /^\w+/.exec(define)?.[0] ?? '';
 const withDefines = (own: string[], { defines }: Variant) => [
   ...own.filter((define) => !Object.hasOwn(defines, macroName(define))),
   ...Object.entries(defines).map(([name, value]) => `${name}=${value}`),

@@ -10,6 +10,25 @@ async function configured(project: TestProject, configuration = 'Release', assig
   return configure(loaded, { configuration, overrides: assignments.map(parseOverride) });
 }
 
+describe('macros among the additional options', () => {
+  const resolved = async (sheet: object) => (await configured(new TestProject({ 'warpbench.json': sheet }))).settings;
+
+  test('become defines, however they are written', async () => {
+    const cuda = ['-DA=2', '-D', 'B', '--define-macro=C=3', '-Xcompiler', '-DE,-Wall', '-lineinfo', '-lm'];
+    const sheet = { defines: ['A=1'], host: { extraFlags: ['/DF=x'] }, cuda: { extraFlags: cuda } };
+    const settings = await resolved(sheet);
+    expect(settings.defines.toSorted()).toEqual(['A=2', 'B', 'C=3', 'E', 'F=x']);
+    expect(settings['cuda.extraFlags']).toEqual(['-Xcompiler=-Wall', '-lineinfo']);
+    expect(settings['host.extraFlags']).toEqual([]);
+    expect(settings['link.libraries']).toEqual(['m']);
+  });
+
+  test('keep their place where it matters', async () => {
+    const extraFlags = ['-UA', '-DA=2', '-DB', '-UB', '-Xpreprocessor', '-DC'];
+    expect((await resolved({ host: { extraFlags } }))['host.extraFlags']).toEqual(extraFlags);
+  });
+});
+
 describe('layers', () => {
   const layer = (name: string, maxRegisters: number) => ({ defines: [name], cuda: { maxRegisters } });
   const files = {

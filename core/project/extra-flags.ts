@@ -7,6 +7,8 @@ import path from 'node:path';
 import { isLibraryFile, PROPERTIES, type Settings } from '../../protocol/properties';
 
 const LONG_NAMES: Record<string, string> = {
+  '--define-macro': '-D',
+  '--undefine-macro': '-U',
   '--include-path': '-I',
   '--library-path': '-L',
   '--library': '-l',
@@ -14,38 +16,39 @@ const LONG_NAMES: Record<string, string> = {
   '-std': '-std=',
   '--linker-options': '-Xlinker=',
 };
+/** nvcc's own options that look like `-lNAME`. */
+const NOT_A_LIBRARY = /^-l(ineinfo|ink|ib|to)$/;
 const TAKES_PATH = /^(-I|-L|-isystem|-iquote|-include|--pre-include|--system-include)$/;
 
-/** Takes `-I dir` and its like out of `-Xcompiler`, since nvcc knows them too. `folder` may hold spaces and commas. */
-function withPathsUnwrapped(flags: string[], folder: string): string[] {
+/** Takes `-I`, `-D` and their like out of `-Xcompiler`, since nvcc knows them too. `folder` may hold spaces and commas. */
+function withPreprocessorOptionsUnwrapped(flags: string[], folder: string): string[] {
   const unwrapped: string[] = [];
   for (let at = 0; at < flags.length; at++) {
     const [whole, joined] = /^(?:-Xcompiler|--compiler-options)(?:=(.*))?$/.exec(flags[at] ?? '') ?? [];
     const list = whole ? (joined ?? flags[at + 1] ?? '').replaceAll(folder, '\0') : '';
     const words = list.match(/[^\s,"]+/g)?.map((word) => word.replaceAll('\0', () => folder)) ?? [];
-    const [paths, others]: [string[], string[]] = [[], []];
+    const [known, others]: [string[], string[]] = [[], []];
     for (let index = 0; index < words.length; index++) {
-      const [, name, value] = /^(-I|-isystem)(.*)/.exec(words[index] ?? '') ?? [];
-      if (name) paths.push(name, value || (words[++index] ?? ''));
+      const [, name, value] = /^(-[DUI]|-isystem)(.*)/.exec(words[index] ?? '') ?? [];
+      if (name) known.push(name, value || (words[++index] ?? ''));
       else others.push(words[index] ?? '');
     }
-    if (paths.length === 0) unwrapped.push(flags[at] ?? '');
-    else unwrapped.push(...paths, ...(others.length > 0 ? [`-Xcompiler=${others.join(',')}`] : []));
-    if (paths.length > 0 && joined === undefined) at++;
+    if (known.length === 0) unwrapped.push(flags[at] ?? '');
+    else unwrapped.push(...known, ...(others.length > 0 ? [`-Xcompiler=${others.join(',')}`] : []));
+    if (known.length > 0 && joined === undefined) at++;
   }
   return unwrapped;
 }
 
 /** Joins `-I dir` into one argument, and makes paths absolute, since tools do not run in the project's folder. */
 export function anchorFlags(given: string[], folder: string, isForNvcc: boolean): string[] {
-  const flags = isForNvcc ? withPathsUnwrapped(given, folder) : given;
+  const flags = isForNvcc ? withPreprocessorOptionsUnwrapped(given, folder) : given;
   const anchored: string[] = [];
   for (let at = 0; at < flags.length; at++) {
     const flag = flags[at] ?? '';
-    const [, written = '', joined] =
-      /^(-[IL]|-l(?!ineinfo$|ink$|ib$|to$)|-Xlinker|--?[a-z-]+)=?(.+)?$/.exec(flag) ?? [];
+    const [, written = '', joined] = /^(-[DUILl]|-Xlinker|--?[a-z-]+)=?(.+)?$/.exec(flag) ?? [];
     const name = LONG_NAMES[written] ?? (written === '-Xlinker' && isForNvcc ? '-Xlinker=' : written);
-    const isJoined = /^(-[ILl]|.*=)$/.test(name);
+    const isJoined = /^(-[DUILl]|.*=)$/.test(name) && !NOT_A_LIBRARY.test(flag);
     if (!isJoined && !TAKES_PATH.test(name)) {
       const isFile = /^[^-/]/.test(flag) && isLibraryFile(flag) && existsSync(path.resolve(folder, flag));
       anchored.push(isFile ? path.resolve(folder, flag) : flag);
@@ -59,9 +62,7 @@ export function anchorFlags(given: string[], folder: string, isForNvcc: boolean)
 }
 
 export const valuesOf = (flags: string[], option: string): string[] =>
-  flags
-    .filter((flag) => flag.startsWith(option) && !/^-l(ineinfo|ink|ib|to)$/.test(flag))
-    .map((flag) => flag.slice(option.length));
+  flags.filter((flag) => flag.startsWith(option) && !NOT_A_LIBRARY.test(flag)).map((flag) => flag.slice(option.length));
 
 /** The files that the compilers are told to read more options from. */
 export function optionFilesOf(settings: Settings): string[] {
@@ -79,6 +80,13 @@ function findLibrary(library: string, folders: string[]): string {
   return folders.map((folder) => path.join(folder, path.basename(library))).find(existsSync) ?? library;
 }
 
+export const macroName = (define: string): string => /^\w+/.exec(define)?.[0] ?? '';
+
+/** A later definition of a name replaces an earlier one. */
+export const latestDefines = (defines: string[]): string[] => [
+  ...new Map(defines.map((define) => [macroName(define), define])).values(),
+];
+
 export function withFlagsAsProperties(settings: Settings): Settings {
   const taken = new Set<string>();
   const flags = [...settings['host.extraFlags'], ...settings['cuda.extraFlags']];
@@ -90,8 +98,15 @@ export function withFlagsAsProperties(settings: Settings): Settings {
   const { type } = PROPERTIES.standard;
   const standards = take('-std=', (name) => type.kind === 'choice' && type.choices.includes(name));
   const libraryDirs = [...settings['link.libraryDirs'], ...take('-L')];
+  // `-Xpreprocessor -DNAME` must stay a pair.
+  const passedOn = flags.filter((_, at) => /^-X\w+$/.test(flags[at - 1] ?? ''));
+  const isOwn = (define: string) => !passedOn.includes(`-D${define}`);
+  const defines = [...valuesOf(flags, '-D').filter(isOwn), ...take('/D', (define) => /^\w+(=|$)/.test(define))];
+  // Beside a -U of its name, a -D also keeps its place, since their order decides.
+  take('-D', (define) => isOwn(define) && !flags.includes(`-U${macroName(define)}`));
   return {
     ...settings,
+    defines: latestDefines([...settings.defines, ...defines]),
     standard: (standards.at(-1) as Settings['standard'] | undefined) ?? settings.standard,
     includeDirs: [...settings.includeDirs, ...take('-I')],
     'host.openmp': settings['host.openmp'] || flags.some((flag) => /(^|[=,])(-fopenmp|\/openmp)($|,)/.test(flag)),

@@ -7,7 +7,7 @@ import { isLibraryFile, PROPERTIES, PROPERTY_KEYS, type PropertyKey, type Settin
 import { listParts, type ListItem, type PropertyValue } from '../../protocol/property-types';
 import { writtenValue } from '../../protocol/sheet-schema';
 import { UserError } from '../user-error';
-import { anchorFlags, withFlagsAsProperties } from './extra-flags';
+import { anchorFlags, latestDefines, withFlagsAsProperties } from './extra-flags';
 import type { Layer } from './layers';
 import { expandMacros, toSlashes } from './macros';
 import { formatKey, sheetError } from './sheet-document';
@@ -111,8 +111,7 @@ function resolveProperty(key: PropertyKey, layers: Layer[], context: ResolveCont
       );
       return key.endsWith('.extraFlags') ? anchorFlags(own, layer.folder, key === 'cuda.extraFlags') : own;
     });
-    if (type.item !== 'define') return items;
-    return [...new Map(items.map((define) => [/^\w+/.exec(define)?.[0], define])).values()];
+    return type.item === 'define' ? latestDefines(items) : items;
   }
   const value = writtenValue(strongest.section, key) as PropertyValue;
   if (typeof value !== 'string' || type.kind === 'choice' || value === '') return value;

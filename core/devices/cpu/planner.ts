@@ -30,14 +30,6 @@ const CODE_PROPERTIES: PropertyKey[] = [
   'host.openmp',
 ];
 
-/** The macros among options meant for nvcc, which the source needs on any device. */
-function preprocessorOptions(flags: string[]): string[] {
-  return flags.flatMap((flag, index) => {
-    if (/^-[DU]$/.test(flag)) return [flag + (flags[index + 1] ?? '')];
-    return /^-[DU]./.test(flag) ? [flag] : [];
-  });
-}
-
 /** Headers that only extra flags lead to have not been read. */
 function mayTestArchitecture({ testsArchitecture, settings }: Unit): boolean {
   const flags = [...settings['host.extraFlags'], ...settings['cuda.extraFlags']];
@@ -144,7 +136,7 @@ export function cpuPlanner(context: PlanContext): DevicePlanner {
     const preprocessing = [
       ...(header?.flags ?? []),
       ...hostFlags(context, unit, [includeDir]),
-      ...preprocessorOptions(unit.settings['cuda.extraFlags']),
+      ...unit.settings['cuda.extraFlags'].filter((flag) => /^-[DU]/.test(flag)),
       ...standIns.flags,
       ...code,
       ...macros,

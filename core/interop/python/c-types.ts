@@ -1,5 +1,4 @@
 /** Reads the types of C declarations, as far as Python needs them. Source is not preprocessed. */
-import type { Settings } from '../../../protocol/properties';
 import { readDeclarator } from '../../source/declarators';
 import type { Source } from '../../source/source-index';
 import { textsIn, type Range } from '../../source/token-ranges';
@@ -55,14 +54,6 @@ const IGNORED =
 const DECORATION = /(__declspec|__attribute__) \((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/g;
 
 const wordsOf = (text: string) => tokenize(text).map((token) => token.text);
-
-/** Those of the property, and those among the additional options. */
-export const definesOf = (settings: Settings): string[] => [
-  ...settings.defines,
-  ...[settings['host.extraFlags'], settings['cuda.extraFlags']].flatMap((flags) =>
-    flags.flatMap((flag, at) => /^[-/]D(.+)/.exec(flag)?.[1] ?? (flags[at - 1] === '-D' ? flag : [])),
-  ),
-];
 
 const nameAndBody = (define: string) => define.split(/=(.*)/);
 

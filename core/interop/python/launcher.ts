@@ -6,7 +6,7 @@ import { flagsFor } from '../../../protocol/properties';
 import { C_HEADERS, deviceSource } from '../../lab/device-source';
 import { findSubject, type LabRequest, type Subject } from '../../lab/subject';
 import { inside, splitAtCommas, textsIn } from '../../source/token-ranges';
-import { definesOf, readAliases, readParameter, scalarOf, type Aliases } from './c-types';
+import { readAliases, readParameter, scalarOf, type Aliases } from './c-types';
 import {
   assembleModule,
   functionName,
@@ -28,7 +28,7 @@ ${['8', '16', '32', '64'].map((bits) => `using cuda::std::int${bits}_t;\nusing c
 
 /** The kernel and what it uses, with the project's headers written in where they were included. */
 function standAloneSource({ files, sources, launch, unit, build }: Subject, library: LauncherLibrary): string {
-  const defines = definesOf(unit.settings);
+  const defines = unit.settings.defines;
   const texts = deviceSource(files, { roots: [launch.kernel], defines, hasLibrary: library === 'pycuda' });
   const written = new Set<string>();
   let needsCLibrary = false;
@@ -71,7 +71,7 @@ function readArguments(subject: Subject): { declared: string; passed: string }[]
   const aliases = withTemplateArguments(
     readAliases(
       files.map(({ source }) => source),
-      [definesOf(unit.settings)],
+      [unit.settings.defines],
     ),
     subject,
   );

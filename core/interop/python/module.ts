@@ -11,7 +11,7 @@ import { identifierOf } from '../../libraries/output-names';
 import { UserError } from '../../user-error';
 import { bindFunction, Unsupported } from './binding';
 import { readInterface } from './c-interface';
-import { definesOf, readAliases } from './c-types';
+import { readAliases } from './c-types';
 import { assembleModule, pythonName, pythonPath, pythonText, writePython } from './python-text';
 
 /** Leads a module to a library that is not the one beside it. */
@@ -31,7 +31,7 @@ async function moduleText(build: PreparedBuild, symbols: string[]): Promise<{ te
   const ownUnits = units.filter(({ source }) => source !== pythonPath('last_error.cpp'));
   const aliases = readAliases(
     sources,
-    ownUnits.map((unit) => definesOf(unit.settings)),
+    ownUnits.map((unit) => unit.settings.defines),
   );
   const functions = readInterface(sources, symbols, aliases).flatMap((declared) => {
     try {

@@ -5,11 +5,11 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { provideElectron } from '../cli/app/electron-binary';
 import { installedPath } from '../core/paths';
 import { findNvcc } from '../core/toolchain/toolkit';
 import { Sandbox } from '../e2e/fixture';
 import { hasDisplay, runScript, runWithDisplay } from '../scripts/run-script';
-import { provideElectron } from '../scripts/electron-binary';
 import { describeMachine, median } from './measure';
 
 const ROUNDS = 7;

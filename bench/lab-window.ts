@@ -3,8 +3,8 @@
  * Run "npm run build && npx tsx bench/lab-window.ts". With no display it uses Xvfb, and so software rendering.
  */
 import { loadavg } from 'node:os';
+import { provideElectron } from '../cli/app/electron-binary';
 import { Sandbox } from '../e2e/fixture';
-import { provideElectron } from '../scripts/electron-binary';
 import { hasDisplay, runScript, runWithDisplay } from '../scripts/run-script';
 import { describeMachine } from './measure';
 

@@ -5,8 +5,8 @@
  */
 import { statSync } from 'node:fs';
 import { loadavg } from 'node:os';
+import { provideElectron } from '../cli/app/electron-binary';
 import { Sandbox, type App } from '../e2e/fixture';
-import { provideElectron } from '../scripts/electron-binary';
 import { hasDisplay, runScript, runWithDisplay } from '../scripts/run-script';
 import { describeMachine, quantile } from './measure';
 

@@ -4,9 +4,9 @@
  */
 import { loadavg } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
+import { provideElectron } from '../cli/app/electron-binary';
 import { encodeNpy } from '../core/frames/npy';
 import { Sandbox, type App } from '../e2e/fixture';
-import { provideElectron } from '../scripts/electron-binary';
 import { hasDisplay, runScript, runWithDisplay } from '../scripts/run-script';
 import { describeMachine, quantile } from './measure';
 

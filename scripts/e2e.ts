@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { createRequire } from 'node:module';
+import { provideElectron } from '../cli/app/electron-binary';
 import { UserError } from '../core/user-error';
-import { provideElectron } from './electron-binary';
 import { hasDisplay, repositoryRoot, runScript, runWithDisplay } from './run-script';
 
 function runTests(): number {

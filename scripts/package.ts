@@ -2,8 +2,8 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { build, DIR_TARGET, Platform, type AfterPackContext } from 'electron-builder';
+import { provideElectron } from '../cli/app/electron-binary';
 import { prepareTerminalModule } from '../cli/app/terminal-module';
-import { provideElectron } from './electron-binary';
 import { repositoryRoot, runScript } from './run-script';
 
 const copyInto = (folder: string, from: string, name = path.basename(from)) =>

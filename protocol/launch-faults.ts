@@ -32,6 +32,9 @@ export interface LaunchFault {
   fix: string;
 }
 
+/** Not known if one of the sizes is not. */
+export function product(sizes: readonly number[]): number;
+export function product(sizes: Sizes): number | undefined;
 export function product(sizes: Sizes): number | undefined {
   return sizes.reduce((total, size) => (total === undefined || size === undefined ? undefined : total * size), 1);
 }

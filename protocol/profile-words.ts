@@ -1,7 +1,7 @@
 /** What a profile means, for the command line and the window alike. */
 import { WARP_SIZE } from './architectures';
 import { clauses, plural, t } from './i18n';
-import { formatSizes } from './launch-faults';
+import { formatSizes, product } from './launch-faults';
 import { formatDuration, formatRate } from './measures';
 import { describeLimiters, percent } from './occupancy';
 import type { Arithmetic, Counters, KernelProfile, Stall } from './profile';
@@ -79,8 +79,6 @@ export const notableStalls = ({ stalls }: Counters): Stall[] => stalls.filter(({
 
 /** Below this, a unit spends more time waiting than working. */
 const BUSY = 0.6;
-
-const product = (sizes: number[]) => sizes.reduce((total, size) => total * size, 1);
 
 /** The one thing that most limits the kernel. */
 export function verdictOn({ grid }: KernelProfile, counters: Counters): Advice {

@@ -1,5 +1,5 @@
 import { LanguageFeatureDebounceService } from 'monaco-editor/editor/common/services/languageFeatureDebounce.js';
-import { monaco } from './monaco';
+import { monaco, SOURCE_LANGUAGES } from './monaco';
 
 const CHARACTERS_PER_MS = 2000;
 
@@ -39,7 +39,7 @@ export function registerLenses(lensesOf: (model: monaco.editor.ITextModel) => mo
       return { lenses: lensesOf(model).filter(({ range }) => isNear(range.startLineNumber)) };
     },
   };
-  monaco.languages.registerCodeLensProvider(['cuda', 'cpp', 'c'], provider);
+  monaco.languages.registerCodeLensProvider(SOURCE_LANGUAGES, provider);
   monaco.editor.onDidCreateEditor((editor) =>
     editor.onDidScrollChange(() => {
       if (Math.abs(topLineOf(editor) - (tops.get(editor) ?? 1)) > REACH_LINES / 2) changed.fire(provider);

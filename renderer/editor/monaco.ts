@@ -43,3 +43,6 @@ import 'monaco-editor/languages/definitions/python/register.js';
 import 'monaco-editor/languages/definitions/shell/register.js';
 
 export * as monaco from 'monaco-editor/editor.js';
+
+/** Monaco's names for the languages that are compiled, debugged and given to clangd. */
+export const SOURCE_LANGUAGES = ['cuda', 'cpp', 'c'];

@@ -3,11 +3,9 @@ import type { Breakpoint, SourceLine } from '../../../protocol/debug';
 import { t } from '../../../protocol/i18n';
 import { allDocuments } from '../../editor/documents';
 import { useActiveEditor } from '../../editor/editors';
-import type { monaco } from '../../editor/monaco';
+import { SOURCE_LANGUAGES, type monaco } from '../../editor/monaco';
 import { useDebugSetup } from '../../shell/layout';
 import { formatCoordinates } from './store';
-
-export const DEBUGGED_LANGUAGES = ['cuda', 'cpp', 'c'];
 
 export const allBreakpoints = (): Breakpoint[] => useDebugSetup.getState().breakpoints;
 
@@ -16,7 +14,7 @@ export const breakpointAt = ({ file, line }: SourceLine): Breakpoint | undefined
 
 /** Undefined for a model that is not a source file. */
 export const sourceFileOf = (model: monaco.editor.ITextModel | null | undefined): string | undefined =>
-  model && DEBUGGED_LANGUAGES.includes(model.getLanguageId())
+  model && SOURCE_LANGUAGES.includes(model.getLanguageId())
     ? allDocuments().find((document) => document.model === model)?.path
     : undefined;
 

@@ -1,7 +1,7 @@
 /** Values under the pointer. */
-import { monaco } from '../../editor/monaco';
+import { monaco, SOURCE_LANGUAGES } from '../../editor/monaco';
 import { request } from '../../ipc';
-import { DEBUGGED_LANGUAGES, sourceFileOf } from './breakpoints';
+import { sourceFileOf } from './breakpoints';
 import { asBuilt } from './built-text';
 import { expressionAt } from './expression-at';
 import { asCode } from './gutter';
@@ -46,6 +46,6 @@ export function showValuesOnHover(): void {
   let registered: monaco.IDisposable | undefined;
   useDebug.subscribe(({ phase }, before) => {
     if (phase === 'idle') registered?.dispose();
-    else if (before.phase === 'idle') registered = monaco.languages.registerHoverProvider(DEBUGGED_LANGUAGES, provider);
+    else if (before.phase === 'idle') registered = monaco.languages.registerHoverProvider(SOURCE_LANGUAGES, provider);
   });
 }

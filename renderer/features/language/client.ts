@@ -3,13 +3,11 @@ import { create } from 'zustand';
 import type { RequestName, RequestParams, RequestResult } from '../../../protocol/contract';
 import type { ServerStatus } from '../../../protocol/language';
 import { allDocuments, useDocuments } from '../../editor/documents';
-import type { monaco } from '../../editor/monaco';
+import { SOURCE_LANGUAGES, type monaco } from '../../editor/monaco';
 import type { TextDocument } from '../../editor/text-document';
 import { onEvent, request } from '../../ipc';
 import { useSelection } from '../../shell/selection';
 import { fromRange } from './positions';
-
-export const LANGUAGES = ['cuda', 'cpp', 'c'];
 
 export const useServer = create<{ status: ServerStatus }>(() => ({ status: { state: 'idle' } }));
 
@@ -25,7 +23,7 @@ export function withProgress<Result>(search: Promise<Result>): Promise<Result> {
 export const isServerReady = (): boolean => useServer.getState().status.state === 'ready';
 
 export const hasLanguageFeatures = (model?: monaco.editor.ITextModel | null): boolean =>
-  LANGUAGES.includes(model?.getLanguageId() ?? '');
+  SOURCE_LANGUAGES.includes(model?.getLanguageId() ?? '');
 
 export const documentOf = (model: monaco.editor.ITextModel): TextDocument | undefined =>
   allDocuments().find((document) => document.model === model);

@@ -1,9 +1,9 @@
 import type { MarkupContent } from 'vscode-languageserver-protocol';
 import { t } from '../../../protocol/i18n';
-import { monaco } from '../../editor/monaco';
+import { monaco, SOURCE_LANGUAGES } from '../../editor/monaco';
 import { errorMessage } from '../../ipc';
 import { notify } from '../../ui/notifications';
-import { isServerReady, LANGUAGES, query, quietly, useServer } from './client';
+import { isServerReady, query, quietly, useServer } from './client';
 import { completionProvider } from './completion';
 import { withoutDoxygen } from './doxygen';
 import { definitionProvider, referenceProvider } from './navigation';
@@ -11,7 +11,7 @@ import { fromPosition, fromRange, toEdit, toRange } from './positions';
 import { renameProvider } from './rename';
 import { documentSymbols } from './symbols';
 
-const SELECTOR = LANGUAGES.map((language) => ({ language, scheme: 'file' }));
+const SELECTOR = SOURCE_LANGUAGES.map((language) => ({ language, scheme: 'file' }));
 
 const hoverProvider: monaco.languages.HoverProvider = {
   async provideHover(model, position, token) {

@@ -1,7 +1,7 @@
 import type { Diagnostic, QuickFix } from '../../../protocol/diagnostic';
 import { t } from '../../../protocol/i18n';
 import { editDocuments } from '../../editor/edit-documents';
-import { monaco } from '../../editor/monaco';
+import { monaco, SOURCE_LANGUAGES } from '../../editor/monaco';
 import { request } from '../../ipc';
 import { attempt, notify } from '../../ui/notifications';
 import { problemsIn } from './markers';
@@ -31,7 +31,7 @@ export function registerQuickFixes(): void {
   monaco.editor.registerCommand(APPLY, (_, problem: Diagnostic, fix: QuickFix) =>
     attempt(() => applyQuickFix(problem, fix)),
   );
-  monaco.languages.registerCodeActionProvider(['cuda', 'cpp', 'c', 'json'], {
+  monaco.languages.registerCodeActionProvider([...SOURCE_LANGUAGES, 'json'], {
     provideCodeActions(model, { startLineNumber, endLineNumber }) {
       const here = problemsIn(model).filter(
         ({ line }) => line !== null && line >= startLineNumber && line <= endLineNumber,

@@ -1,6 +1,7 @@
 import { useEffect, useRef } from 'react';
 import { plural, t } from '../../../protocol/i18n';
 import { DEFAULT_LAUNCH, dimensions, gridBlocks, type Launch } from '../../../protocol/launch';
+import { product } from '../../../protocol/launch-faults';
 import type { LaunchState, PropertyEdit } from '../../../protocol/project';
 import { Button, IconButton } from '../../ui/controls';
 import { askForName } from '../../ui/dialogs';
@@ -17,8 +18,6 @@ const GRID_MODES = [
   { value: 'blocks', label: t`Blocks` },
   { value: 'cover', label: t`Threads to cover` },
 ] as const;
-
-const product = (sizes: number[]) => sizes.reduce((total, size) => total * size, 1);
 
 function trimmed<Size>(sizes: Size[]): Size[] {
   return sizes.slice(0, Math.max(1, sizes.findLastIndex((size) => size !== 1) + 1));

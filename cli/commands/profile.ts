@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { profiler } from '../../core/profile/profiler';
 import type { Fault } from '../../protocol/doctor';
-import { sentences, t } from '../../protocol/i18n';
+import { sentences, t, tAs } from '../../protocol/i18n';
 import { formatDuration, formatRate } from '../../protocol/measures';
 import { percent } from '../../protocol/occupancy';
 import type { Counters, KernelProfile, ProfileChoice } from '../../protocol/profile';
@@ -34,7 +34,7 @@ function counterLines(kernel: KernelProfile, counters: Counters): string[] {
       t`${percent(achievedOccupancy)} achieved, ${percent(theoreticalOccupancy)} theoretical`,
       ...words.occupancyNotes(counters),
     ]),
-    ...labelled(t`Roofline`, words.rooflinePoints(counters).map(words.describePoint)),
+    ...labelled(tAs('column')`Roofline`, words.rooflinePoints(counters).map(words.describePoint)),
     ...labelled(t`Warps`, stalls),
   ];
 }

@@ -1,6 +1,6 @@
 /** A trace in a few tables, for the command line. */
 import path from 'node:path';
-import { plural, t } from '../../protocol/i18n';
+import { plural, t, tAs } from '../../protocol/i18n';
 import { formatSizes } from '../../protocol/launch-faults';
 import { formatDuration } from '../../protocol/measures';
 import { percent } from '../../protocol/occupancy';
@@ -92,7 +92,7 @@ export function describeSummary(summary: Summary): string {
     t`${plural(summary.events, '# event', '# events')} in ${formatDuration(summary.durationNs)}`,
     ...table(summary.kernels, {
       [t`Kernel`]: ({ name }) => shortened(name),
-      [t`Launches`]: ({ launches }) => figure(launches),
+      [tAs('column')`Launches`]: ({ launches }) => figure(launches),
       [t`Total`]: ({ totalNs }) => formatDuration(totalNs),
       [t`Mean`]: ({ totalNs, launches }) => formatDuration(totalNs / launches),
       [t`Grid`]: ({ grid, sizesVary }) => formatSizes(grid) + (sizesVary ? '*' : ''),
@@ -121,7 +121,7 @@ export function describeSummary(summary: Summary): string {
         [t`Allocation`]: ({ number }) => String(number),
         [t`Kind`]: ({ kind = '' }) => kind,
         [t`Bytes`]: ({ bytes }) => figure(bytes),
-        [t`Freed`]: ({ freed }) => (freed ? t`yes` : t`no`),
+        [tAs('column')`Freed`]: ({ freed }) => (freed ? t`yes` : t`no`),
         [LINE]: ({ place }) => line(place),
       },
       summary.allocationCount,

@@ -93,7 +93,7 @@ function damageTo({ samples, pieces = [] }: Subject) {
 }
 
 /** Throws unless the parser gives a result or a message, promptly. */
-async function survive(subject: Subject, input: string): Promise<void> {
+export async function survive(subject: Subject, input: string): Promise<void> {
   const [started, heldBefore] = [process.cpuUsage(), process.memoryUsage.rss()];
   try {
     await runInNewContext('work()', { work: () => subject.parse(input) }, { timeout: GIVE_UP_MS });

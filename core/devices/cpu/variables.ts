@@ -17,11 +17,20 @@ function declarationAround(tokens: PlacedToken[], index: number): Range {
   return { first, last: end - 1 };
 }
 
+/** Each once, however often it says `__shared__`. */
+function* sharedDeclarations(tokens: PlacedToken[]): Generator<{ index: number; token: PlacedToken; range: Range }> {
+  let last = -1;
+  for (const [index, token] of tokens.entries()) {
+    if (token.text !== '__shared__' || index <= last) continue;
+    const range = declarationAround(tokens, index);
+    last = range.last;
+    yield { index, token, range };
+  }
+}
+
 export function sharedNames(tokens: PlacedToken[]): string[] {
-  return tokens.flatMap(({ text }, index) =>
-    text === '__shared__'
-      ? readDeclarators(tokens, declarationAround(tokens, index)).map(({ name }) => textAt(tokens, name))
-      : [],
+  return [...sharedDeclarations(tokens)].flatMap(({ range }) =>
+    readDeclarators(tokens, range).map(({ name }) => textAt(tokens, name)),
   );
 }
 
@@ -66,9 +75,7 @@ export function rewriteShared(rewrite: Rewrite, { sanitize, kernels, scopeOf }: 
     }
   }
 
-  for (const [index, token] of tokens.entries()) {
-    if (token.text !== '__shared__') continue;
-    const range = declarationAround(tokens, index);
+  for (const { index, token, range } of sharedDeclarations(tokens)) {
     const declarators = readDeclarators(tokens, range);
     if (declarators.length === 0) throw new Refusal(token, t`this form of \`__shared__\` declaration`);
     if (declarators.some(({ initializer }) => initializer !== undefined))

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Coordinates, SourceLine, StackFrame, StepKind, Stop } from '../../../protocol/debug';
-import { t, tAs } from '../../../protocol/i18n';
+import { t } from '../../../protocol/i18n';
 import { allDocuments, onDocumentEdited } from '../../editor/documents';
 import { openFile } from '../../editor/editors';
 import { onEvent, request } from '../../ipc';
@@ -49,7 +49,7 @@ export function startDebugging(runTo?: SourceLine): Promise<void> {
     rememberBuiltTexts();
     return request('debug.start', {
       ...selection,
-      configuration: /debug/i.test(configuration) ? configuration : tAs('view')`Debug`,
+      configuration: /debug/i.test(configuration) ? configuration : 'Debug',
       breakpoints: useDebugSetup.getState().breakpoints,
       runTo,
     });

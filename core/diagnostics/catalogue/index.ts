@@ -1,3 +1,4 @@
+import { CMAKE } from './cmake';
 import { COMPILE } from './compile';
 import { DEVICE_CODE } from './device-code';
 import { LINK } from './link';
@@ -8,9 +9,9 @@ import { WRAPPERS } from './wrappers';
 
 /** What a source of text can hold. In each list the first entry that matches wins, so the specific ones come first. */
 export const CATALOGUE = {
-  build: [...TOOLCHAIN, ...COMPILE, ...DEVICE_CODE, ...LINK],
+  build: [...TOOLCHAIN, ...CMAKE, ...COMPILE, ...DEVICE_CODE, ...LINK],
   program: [...LOAD, ...RUNTIME],
-  log: [...LOAD, ...WRAPPERS, ...TOOLCHAIN, ...COMPILE, ...DEVICE_CODE, ...LINK, ...RUNTIME],
+  log: [...LOAD, ...WRAPPERS, ...TOOLCHAIN, ...CMAKE, ...COMPILE, ...DEVICE_CODE, ...LINK, ...RUNTIME],
 };
 
 export type Origin = keyof typeof CATALOGUE;

@@ -13,6 +13,7 @@ import type { BuildRequest, ReadProject } from '../../build/prepare';
 import { plainName } from '../../build/staging';
 import { chooseWorkFolder, workFolderLock, writeWorkFiles } from '../../build/work-folder';
 import { resolveArchitectures } from '../../devices/gpu/architectures';
+import { explainMessage } from '../../diagnostics/explain';
 import { stampOf } from '../../fingerprint';
 import { installedPath } from '../../paths';
 import { runTool, type ToolResult } from '../../process/run-tool';
@@ -42,10 +43,10 @@ interface ConfigureRecord {
 /** CMake and nvcc hand paths to shells and split them at commas, so such a folder is reached through a link. */
 const NEEDS_LINK = process.platform === 'win32' ? /[%!;,#]/ : /[$`"'\\;,#[\]\p{Cc}]/u;
 
-/** "CMake Error at src/CMakeLists.txt:3 (add_executable):", and the indented lines below it. */
+/** "CMake Error at src/CMakeLists.txt:3 (add_executable):", and the indented lines below it. A list of what is NOTFOUND is not indented. */
 export function parseCMakeMessages(log: string, folder: string): Diagnostic[] {
   const messages = log.matchAll(
-    /^CMake (Error|(?:Deprecation )?Warning)(?: \(dev\))?(?: at (.+?):(\d+)(?: \(\w+\))?| in (.+?))?:(.*(?:\n(?: .*)?$)*)/gm,
+    /^CMake (Error|(?:Deprecation )?Warning)(?: \(dev\))?(?: at (.+?):(\d+)(?: \(\w+\))?| in (.+?))?:(.*NOTFOUND\.(?:\n(?!-- ).+)+|.*(?:\n(?: .*)?$)*)/gm,
   );
   return Array.from(messages, ([, kind, at, line, within, text = '']) => ({
     file: path.resolve(folder, at ?? within ?? CMAKE_LISTS),
@@ -94,7 +95,7 @@ function failure({ log }: ToolResult, { project, toolchain }: ReadProject): User
     line: first?.line ?? undefined,
     fix: lacksToolkit
       ? t`CMake needs a CUDA toolkit. Install one, or set "buildSystem" to warpbench to use the CPU device.`
-      : undefined,
+      : explainMessage(first?.message ?? '', 'build')?.fix,
   });
 }
 

@@ -80,6 +80,22 @@ describe.skipIf(!hasProgram('cmake'))('a CMake project', () => {
     ]);
   });
 
+  test.for(
+    Object.entries({
+      Absent: 'find_package(Absent REQUIRED)',
+      PNG: 'find_package(PNG 99 REQUIRED)',
+      cublas: 'add_executable(a a.cpp)\ntarget_link_libraries(a CUDA::cublas)',
+      cufft: `find_library(CUDA_cufft_LIBRARY absent)
+      mark_as_advanced(CUDA_cufft_LIBRARY)
+      add_executable(a a.cpp)
+      target_link_libraries(a \${CUDA_cufft_LIBRARY})`,
+    }),
+  )('says what to install if %s is missing', async ([name, commands]) => {
+    const lists = `cmake_minimum_required(VERSION 3.18)\nproject(a CXX)\n${commands}\n`;
+    const { diagnostics } = await new TestProject({ 'CMakeLists.txt': lists, 'a.cpp': '' }).build();
+    expect(diagnostics).toMatchObject([{ fix: expect.stringContaining(`development package of ${name}`) }]);
+  });
+
   test('gives the editor its defines, and is not run before it is trusted', async () => {
     const lists =
       'project(a CXX)\nfile(WRITE "${CMAKE_SOURCE_DIR}/ran" "")\nadd_executable(a a.cpp)\nadd_definitions(-DOWN=1)\n';

@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useRef, type HTMLAttributes, type KeyboardEvent } from 'react';
+import { attempt } from './notifications';
 
 const PAGE_ROWS = 15;
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: PAGE_ROWS, PageUp: -PAGE_ROWS };
@@ -11,6 +12,27 @@ export function rowAfterKey(event: KeyboardEvent, index: number, count: number):
   if (step === undefined) return undefined;
   event.preventDefault();
   return Math.max(0, Math.min(count - 1, index + step));
+}
+
+export type KeyActions = Record<string, (() => unknown) | undefined>;
+
+/** Does the selected row's action for the key, or else moves the selection. */
+export function handleListKey(
+  event: KeyboardEvent,
+  {
+    index,
+    count,
+    select,
+    actions,
+  }: { index: number; count: number; select: (index: number) => void; actions?: KeyActions },
+): void {
+  const action = actions?.[event.key];
+  if (action) {
+    event.preventDefault();
+    return attempt(action);
+  }
+  const next = rowAfterKey(event, index, count);
+  if (next !== undefined) select(next);
 }
 
 interface VirtualListProps<Row> extends HTMLAttributes<HTMLDivElement> {

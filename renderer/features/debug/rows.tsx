@@ -1,14 +1,14 @@
 import { useId, useState, type HTMLAttributes, type KeyboardEvent, type MouseEvent } from 'react';
 import { showContextMenu, type MenuAction } from '../../ui/context-menu';
 import { attempt } from '../../ui/notifications';
-import { rowAfterKey, VirtualList } from '../../ui/virtual-list';
+import { handleListKey, VirtualList, type KeyActions } from '../../ui/virtual-list';
 
 interface RowsProps<Row> {
   label: string;
   role: 'tree' | 'listbox';
   rows: Row[];
   /** By key. A click does what `click` does, or else Enter. */
-  actionsOf: (row: Row) => Record<string, (() => unknown) | undefined>;
+  actionsOf: (row: Row) => KeyActions;
   menuOf?: (row: Row) => MenuAction[][];
   rowProps: (row: Row) => HTMLAttributes<HTMLDivElement>;
 }
@@ -20,10 +20,7 @@ export function Rows<Row>({ label, role, rows, actionsOf, menuOf, rowProps }: Ro
   const index = Math.min(chosen, rows.length - 1);
   const onKeyDown = (event: KeyboardEvent) => {
     const row = rows[index];
-    const action = row && actionsOf(row)[event.key];
-    if (!action) return setChosen(rowAfterKey(event, index, rows.length) ?? index);
-    event.preventDefault();
-    attempt(action);
+    handleListKey(event, { index, count: rows.length, select: setChosen, actions: row && actionsOf(row) });
   };
   const openMenu = (event: MouseEvent, at: number) => {
     const row = rows[at];

@@ -9,7 +9,7 @@ import { showContextMenu } from '../../ui/context-menu';
 import { Button, EmptyState, Icon, IconButton } from '../../ui/controls';
 import { FileIcon } from '../../ui/file-icon';
 import { attempt } from '../../ui/notifications';
-import { rowAfterKey, VirtualList } from '../../ui/virtual-list';
+import { handleListKey, VirtualList, type KeyActions } from '../../ui/virtual-list';
 import { createEntry, deleteEntry, menuFor, renameEntry, rootEntry } from './actions';
 import { collapseAll, refreshTree, setExpanded, useTree, visibleRows, type TreeRow } from './tree';
 
@@ -61,7 +61,7 @@ export function Explorer() {
     select(entry);
     showContextMenu(event, menuFor(entry, explorerActions));
   };
-  const rowActions = (row: TreeRow): Record<string, (() => unknown) | undefined> => ({
+  const rowActions = (row: TreeRow): KeyActions => ({
     Enter: () => activate(row, true),
     ' ': () => activate(row, false),
     F2: () => renameEntry(row),
@@ -75,16 +75,15 @@ export function Explorer() {
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const row = rows[index];
-    const action = row && rowActions(row)[event.key];
-    if (action) {
-      event.preventDefault();
-      attempt(action);
-    } else if (event.key.length === 1) {
-      const begins = ({ name }: TreeRow) => name.toLowerCase().startsWith(event.key.toLowerCase());
-      select(rows.slice(index + 1).find(begins) ?? rows.find(begins));
-    } else {
-      select(rows[rowAfterKey(event, index, rows.length) ?? -1]);
-    }
+    handleListKey(event, {
+      index,
+      count: rows.length,
+      select: (next) => select(rows[next]),
+      actions: row && rowActions(row),
+    });
+    if (event.defaultPrevented || event.key.length > 1) return;
+    const begins = ({ name }: TreeRow) => name.toLowerCase().startsWith(event.key.toLowerCase());
+    select(rows.slice(index + 1).find(begins) ?? rows.find(begins));
   };
   return (
     <VirtualList

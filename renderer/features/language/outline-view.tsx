@@ -6,7 +6,7 @@ import { monaco } from '../../editor/monaco';
 import type { TextDocument } from '../../editor/text-document';
 import { useLayout } from '../../shell/layout';
 import { EmptyState, Icon } from '../../ui/controls';
-import { rowAfterKey, VirtualList } from '../../ui/virtual-list';
+import { handleListKey, VirtualList } from '../../ui/virtual-list';
 import { hasLanguageFeatures, useServer } from './client';
 import { documentSymbols } from './symbols';
 import './language.css';
@@ -75,12 +75,13 @@ function SymbolList({ document, rows }: { document: TextDocument; rows: Row[] })
     const name = rows[index]?.symbol.selectionRange;
     if (name) openFile(document.path, { line: name.startLineNumber, column: name.startColumn });
   };
-  const onKeyDown = (event: KeyboardEvent) => {
-    setSelected(rowAfterKey(event, selected, rows.length) ?? selected);
-    if (event.key !== 'Enter') return;
-    event.preventDefault();
-    open(selected);
-  };
+  const onKeyDown = (event: KeyboardEvent) =>
+    handleListKey(event, {
+      index: selected,
+      count: rows.length,
+      select: setSelected,
+      actions: { Enter: () => open(selected) },
+    });
   return (
     <VirtualList
       id={OUTLINE_LIST_ID}

@@ -6,7 +6,7 @@ import { displayPath } from '../../shell/workspace';
 import { showContextMenu } from '../../ui/context-menu';
 import { Button, EmptyState, Icon } from '../../ui/controls';
 import { attempt } from '../../ui/notifications';
-import { rowAfterKey, VirtualList } from '../../ui/virtual-list';
+import { handleListKey, VirtualList } from '../../ui/virtual-list';
 import './problems.css';
 import { applyQuickFix } from './quick-fixes';
 import { openProblem, useProblems } from './store';
@@ -28,13 +28,13 @@ export function ProblemList() {
       </EmptyState>
     );
   }
-  const onKeyDown = (event: KeyboardEvent) => {
-    const next = rowAfterKey(event, selected, problems.length);
-    if (next !== undefined) return openProblem(next, { focus: false });
-    if (event.key !== 'Enter') return;
-    event.preventDefault();
-    openProblem(selected);
-  };
+  const onKeyDown = (event: KeyboardEvent) =>
+    handleListKey(event, {
+      index: selected,
+      count: problems.length,
+      select: (index) => openProblem(index, { focus: false }),
+      actions: { Enter: () => openProblem(selected) },
+    });
   const detailed = problems[Math.max(selected, 0)];
   return (
     <div className="problems">

@@ -6,7 +6,7 @@ import { baseName, parentPath } from '../../paths';
 import { displayPath } from '../../shell/workspace';
 import { Badge } from '../../ui/controls';
 import { FileIcon } from '../../ui/file-icon';
-import { rowAfterKey, VirtualList } from '../../ui/virtual-list';
+import { handleListKey, VirtualList } from '../../ui/virtual-list';
 
 export const RESULTS_LIST_ID = 'search-results';
 
@@ -59,12 +59,13 @@ export function Results({ matches }: { matches: SearchMatch[] }) {
     setSelected(index);
     openFile(match.path, { line: match.line, column: match.column, length: match.text.length }, { focus });
   };
-  const onKeyDown = (event: KeyboardEvent) => {
-    setSelected(rowAfterKey(event, selected, rows.length) ?? selected);
-    if (event.key !== 'Enter' && event.key !== ' ') return;
-    event.preventDefault();
-    open(selected, event.key === 'Enter');
-  };
+  const onKeyDown = (event: KeyboardEvent) =>
+    handleListKey(event, {
+      index: selected,
+      count: rows.length,
+      select: setSelected,
+      actions: { Enter: () => open(selected, true), ' ': () => open(selected, false) },
+    });
   return (
     <VirtualList
       id={RESULTS_LIST_ID}

@@ -3,7 +3,8 @@ import { ListBox, ListBoxItem } from 'react-aria-components';
 import { t } from '../../../protocol/i18n';
 import type { PropertyPage } from '../../../protocol/project';
 import { PROPERTIES, PROPERTY_KEYS, type PropertyKey } from '../../../protocol/properties';
-import { PAGES, type Page } from '../../../protocol/property-types';
+import { PAGE_TITLES } from '../../../protocol/property-pages';
+import { PAGES } from '../../../protocol/property-types';
 import { openFile } from '../../editor/editors';
 import { errorMessage, RequestError } from '../../ipc';
 import { baseName } from '../../paths';
@@ -22,20 +23,6 @@ const ALL_CONFIGURATIONS = '*';
 
 /** The page and configuration that each tab showed last. */
 const remembered = new Map<string, { section: string; configuration: string }>();
-
-const PAGE_TITLES: Record<Page, string> = {
-  General: t`General`,
-  'C/C++': 'C/C++',
-  CUDA: 'CUDA',
-  Host: t`Host`,
-  Linker: t`Linker`,
-  Libraries: t`Libraries`,
-  'Build Steps': t`Build Steps`,
-  Run: t`Run`,
-  Remote: t`Remote`,
-  Macros: t`Macros`,
-  CMake: 'CMake',
-};
 
 interface Section {
   title: string;

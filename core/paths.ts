@@ -32,6 +32,9 @@ export function toolsPath(...parts: string[]): string {
   return path.resolve(process.env.WARPBENCH_CONFIG || userFolders.data, 'tools', ...parts);
 }
 
+/** A path of this machine, with `/` between its parts. On Linux a backslash is part of a name, and stays. */
+export const posixPath = (file: string): string => file.split(path.sep).join('/');
+
 /** True for the folder itself and anything below it. */
 export function isInside(folder: string, file: string): boolean {
   const relative = path.relative(folder, file);

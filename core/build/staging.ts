@@ -8,6 +8,7 @@ import type { Settings } from '../../protocol/properties';
 import { Adaptation } from '../compat/adaptation';
 import { surveyOf } from '../compat/survey';
 import { hashOf } from '../fingerprint';
+import { posixPath } from '../paths';
 import type { Environment } from '../process/run-tool';
 import { IncludeGraph, type Edge, type IncludeNode } from '../source/include-graph';
 import type { Source, SourceIndex } from '../source/source-index';
@@ -20,8 +21,6 @@ import type { WorkFiles } from './work-folder';
 
 /** nvcc copies file names into PTX and dependency lists without escaping them. */
 const isNameable = (file: string) => !(process.platform === 'win32' ? /["\p{Cc}]/u : /["\\\p{Cc}]/u).test(file);
-const withSlashes = (file: string) => file.split(path.sep).join('/');
-
 /** A file name that is safe in any shell, and differs for each `identity`. */
 export function plainName(file: string, identity: unknown): string {
   const { name, ext } = path.parse(file);
@@ -103,7 +102,7 @@ export class Staging {
     const copied = filesToCopy(nodes, adaptation);
     const nameOf = (original: string) => plainName(original, [original, search]);
     const pathOf = ({ target, found }: Edge) =>
-      copied.has(target) ? nameOf(target) : found === 'searched' ? undefined : withSlashes(target);
+      copied.has(target) ? nameOf(target) : found === 'searched' ? undefined : posixPath(target);
     this.adaptations.set(`staged/${nameOf(file)}`, adaptation);
     const staged = nodes.filter(({ source }) => source.file === file || copied.has(source.file));
     for (const node of staged) {
@@ -153,7 +152,7 @@ export class Staging {
       const target = pathOf(edge);
       return target === undefined ? [] : [{ ...edge.include, insert: `"${target}"` }];
     });
-    return `#line 1 "${withSlashes(this.nameable(source.file))}"\n${applyEdits(source.text, [...edits, ...repairs])}\n`;
+    return `#line 1 "${posixPath(this.nameable(source.file))}"\n${applyEdits(source.text, [...edits, ...repairs])}\n`;
   }
 
   private nameable(original: string): string {

@@ -11,6 +11,7 @@ import { replaceArchitecture } from './architecture-fix';
 import { addDeviceQualifier } from './device-qualifier-fix';
 import type { Fixer } from './fault';
 import {
+  addIncludeDir,
   addNvccOption,
   compileAsCuda,
   excludeIncludedSource,
@@ -37,6 +38,7 @@ const FIXERS: Record<string, Fixer> = {
   'multiple-definition': excludeIncludedSource,
   'unsupported-architecture': replaceArchitecture,
   'cuda-library-not-linked': linkLibrary,
+  'header-missing': addIncludeDir,
 };
 
 /** nvcc only warns that a file gets its own copy of an extern variable, and the program then computes with zeros. */

@@ -1,14 +1,18 @@
 /** Quick fixes that change how files are built. */
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { escapePath, glob } from 'tinyglobby';
 import type { QuickFix } from '../../protocol/diagnostic';
 import { t } from '../../protocol/i18n';
 import { writtenValue } from '../../protocol/sheet-schema';
 import type { PreparedBuild } from '../build/prepare';
 import { sourcesOf } from '../build/unit-sources';
 import { unqualifiedName } from '../kernels/demangle';
+import { escapeMacros, toSlashes } from '../project/macros';
 import { changeProperty, extendList } from './changes';
 import { cudaUnits, type Fixer } from './fault';
+
+const MAX_FOLDERS_OFFERED = 3;
 
 export const compileAsCuda: Fixer = ({ unit }, build) =>
   unit
@@ -58,6 +62,26 @@ export const linkLibrary: Fixer = ({ details: { title, library = '' } }, build) 
   const isInstalled = folders.some((folder) => files.some((file) => existsSync(path.join(folder, file))));
   if (device.kind !== 'gpu' || !isInstalled || context.settings['link.libraries'].includes(library)) return [];
   return [{ title: t`Link ${title}`, changes: [extendList(build, 'link.libraries', library)] }];
+};
+
+/** Nearer folders first. The search is shallow, since a check runs it and a lone file may be in a home folder. */
+export const addIncludeDir: Fixer = async ({ details: { name = '' } }, build) => {
+  const header = path.posix.normalize(toSlashes(name));
+  if (header.startsWith('../') || path.isAbsolute(header)) return [];
+  const patterns = ['', '*/', '*/*/', '*/*/*/'].map((folders) => folders + escapePath(header));
+  const found = await glob(patterns, {
+    cwd: build.project.folder,
+    ignore: ['**/node_modules'],
+    expandDirectories: false,
+  });
+  return found
+    .map((file) => file.slice(0, -header.length).slice(0, -1) || '.')
+    .toSorted((a, b) => a.length - b.length || a.localeCompare(b))
+    .slice(0, MAX_FOLDERS_OFFERED)
+    .map((folder) => ({
+      title: t`Add ${folder} to the include directories`,
+      changes: [extendList(build, 'includeDirs', escapeMacros(folder))],
+    }));
 };
 
 export const addNvccOption =

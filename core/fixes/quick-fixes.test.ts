@@ -30,6 +30,16 @@ async function repair(project: TestProject, title: string | RegExp, request: Par
   return errors;
 }
 
+test.for(BUILDS)('the folder that has a missing header is added, for the $device', async (request) => {
+  const project = new TestProject({
+    'main.cu': '#include <kernels/size.h>\nint main() { return SIZE; }\n',
+    'src/$(own)/kernels/size.h': '#define SIZE 0\n',
+    'other/size.h': '',
+  });
+  const errors = await repair(project, 'include directories', request);
+  expect(errors.flatMap(titlesOf)).toEqual(['Add src/$(own) to the include directories']);
+});
+
 withNvcc('a constructor that a kernel calls gets __device__', async () => {
   const project = new TestProject({
     'main.cu': `struct Complex {

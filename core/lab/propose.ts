@@ -13,6 +13,7 @@ import {
   type WrittenArgument,
 } from '../../protocol/launch';
 import type { BuildRequest, PreparedBuild } from '../build/prepare';
+import { posixPath } from '../paths';
 import { closingAngle, inside, splitAtCommas, textAt, textsIn } from '../source/token-ranges';
 import { unqualifiedName } from '../kernels/demangle';
 import { opensLaunch } from '../source/cuda-syntax';
@@ -227,7 +228,7 @@ export async function propose(
     Object.fromEntries(
       slots.filter((slot) => slot.group === group).map((slot, position) => [slot.name, valueOf(slot, position)]),
     );
-  const source = path.relative(build.project.folder, request.file).split(path.sep).join('/');
+  const source = posixPath(path.relative(build.project.folder, request.file));
   const change = (field: keyof LabLaunch, keys: string[], value?: PropertyChange['edit']['value']): PropertyChange => {
     const { address, keyPath } = homeOf(found, field);
     return { address, edit: { keyPath: [...keyPath, ...keys], value } };

@@ -4,7 +4,7 @@ import { flagsFor } from '../../protocol/properties';
 import { LAUNCH_HEADER, launchHeader } from '../build/launch-header';
 import { Adaptation } from '../compat/adaptation';
 import { hashOf } from '../fingerprint';
-import { installedPath } from '../paths';
+import { installedPath, posixPath } from '../paths';
 import type { Drafts } from '../project/project';
 import type { IncludeNode } from '../source/include-graph';
 import type { Toolkit } from '../toolchain/toolkit';
@@ -30,7 +30,7 @@ export interface CommandSetting {
 /** clang's CUDA prelude includes these, and gives up on templates if one is missing, as in CUDA 13 or without cuRAND. */
 const PRELUDE_HEADERS = ['texture_fetch_functions.h', 'curand_mtgp32_kernel.h'];
 
-const quoted = (file: string) => `"${file.split(path.sep).join('/')}"`;
+const quoted = (file: string) => `"${posixPath(file)}"`;
 
 /** The options among a user's own for gcc, MSVC or nvcc that change what the preprocessor sees. */
 function preprocessorOptions(flags: string[]): string[] {

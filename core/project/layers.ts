@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
 import type { Section } from '../../protocol/sheet-schema';
+import { posixPath } from '../paths';
 import { toSlashes } from './macros';
 import type { Project } from './project';
 import type { SheetDocument } from './sheet-document';
@@ -40,7 +41,7 @@ function keysBySource({ folder }: Project, files: object): Map<string, string> {
 /** The key under `files` for a source, however the user spelled it. */
 function fileKey(project: Project, files: object | undefined, source: string): string {
   const written = files && keysBySource(project, files).get(source);
-  return written ?? path.relative(project.folder, source).split(path.sep).join('/');
+  return written ?? posixPath(path.relative(project.folder, source));
 }
 
 function child(layer: Layer, group: 'configurations' | 'files', name: string, label: string): Layer {

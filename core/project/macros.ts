@@ -5,6 +5,9 @@ export function toSlashes(written: string): string {
   return written.replaceAll('\\', '/');
 }
 
+/** Text that `expandMacros` gives back as it is. */
+export const escapeMacros = (text: string): string => text.replaceAll('$(', '$$$$(');
+
 /** Replaces each `$(Name)`, once: what a macro yields is not scanned again. `$$(` is a literal `$(`. */
 export function expandMacros(
   text: string,

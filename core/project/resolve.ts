@@ -6,6 +6,7 @@ import { DEFAULT_LAUNCH, type Launch } from '../../protocol/launch';
 import { isLibraryFile, PROPERTIES, PROPERTY_KEYS, type PropertyKey, type Settings } from '../../protocol/properties';
 import { listParts, type ListItem, type PropertyValue } from '../../protocol/property-types';
 import { writtenValue } from '../../protocol/sheet-schema';
+import { posixPath } from '../paths';
 import { UserError } from '../user-error';
 import { anchorFlags, latestDefines, withFlagsAsProperties } from './extra-flags';
 import type { Layer } from './layers';
@@ -78,7 +79,7 @@ function createExpander(layers: Layer[], { builtIns, environment }: ResolveConte
 }
 
 /** A folder's name is never a pattern, whatever brackets or stars it holds. */
-const literalPattern = (text: string) => escapePath(text.split(path.sep).join('/'));
+const literalPattern = (text: string) => escapePath(posixPath(text));
 
 function resolveItem(item: ListItem, layer: Layer, keyPath: JSONPath, text: string, expand: Expand): string {
   // Its macros are expanded when it runs, since some name what the build makes.

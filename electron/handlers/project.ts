@@ -4,7 +4,9 @@ import { dialog } from 'electron';
 import pLimit from 'p-limit';
 import { commandLines } from '../../core/build/plan';
 import { prepareBuild } from '../../core/build/prepare';
+import { posixPath } from '../../core/paths';
 import { formatCommand } from '../../core/process/quoting';
+import { escapeMacros } from '../../core/project/macros';
 import { configurationNames, loadProject, locateProject } from '../../core/project/project';
 import { editProperty, readPropertyPage } from '../../core/project/property-page';
 import { EMPTY_SHEET_TEXT } from '../../core/project/sheet-document';
@@ -73,7 +75,7 @@ export function projectHandlers(workspace: Workspace, projects: ProjectContext):
       if (!chosen) return null;
       await inTurn(async () => {
         const { file, ownSheets } = await readPropertyPage(address);
-        const written = path.relative(path.dirname(file), chosen).split(path.sep).join('/').replaceAll('$(', '$$$$(');
+        const written = escapeMacros(posixPath(path.relative(path.dirname(file), chosen)));
         await editProperty(address, { keyPath: ['sheets'], value: [...new Set([...ownSheets, written])] });
       });
       return chosen;

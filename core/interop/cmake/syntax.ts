@@ -1,6 +1,6 @@
 /** Writes CMake's language. Whatever a user's text holds, it stays one argument and is never evaluated. */
 import path from 'node:path';
-import { isInside } from '../../paths';
+import { isInside, posixPath } from '../../paths';
 
 const LINE_COLUMNS = 110;
 export const SOURCE_DIR = '${CMAKE_CURRENT_SOURCE_DIR}';
@@ -64,10 +64,10 @@ export class Places {
   path(file: string): string {
     const isNear = file.split(path.sep).slice(0, 3).join() === this.folder.split(path.sep).slice(0, 3).join();
     const isToolkit = this.toolkitRoot !== undefined && this.toolkitRoot !== '/usr' && isInside(this.toolkitRoot, file);
-    const from = (folder: string) => escapedItem(path.relative(folder, file).split(path.sep).join('/'));
+    const from = (folder: string) => escapedItem(posixPath(path.relative(folder, file)));
     if (isInside(this.folder, file)) return from(this.folder) || '.';
     if (isToolkit) return `\${CUDAToolkit_BIN_DIR}/../${from(this.toolkitRoot)}`;
-    return isNear ? from(this.folder) : escapedItem(file.split(path.sep).join('/'));
+    return isNear ? from(this.folder) : escapedItem(posixPath(file));
   }
 
   absolute(file: string): string {

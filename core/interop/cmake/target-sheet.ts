@@ -5,7 +5,7 @@ import { isLibraryFile, PROPERTIES, PROPERTY_KEYS } from '../../../protocol/prop
 import type { Section } from '../../../protocol/sheet-schema';
 import { isInside } from '../../paths';
 import { splitWords } from '../../process/split-words';
-import { toSlashes } from '../../project/macros';
+import { escapeMacros, toSlashes } from '../../project/macros';
 import { findSheetProblem } from '../../project/sheet-document';
 import { readOptions, splitWindowsWords, type Assignment, type Compiler } from '../options';
 import { literalPattern, sectionOf, type Values } from '../sheet-text';
@@ -36,7 +36,6 @@ export function withLibraries(target: Target, all: Target[]): Target[] {
   return [...found];
 }
 
-const literal = (text: string) => text.replaceAll('$(', '$$$$(');
 const wordsOf = (fragments: { fragment: string }[]) =>
   fragments.flatMap(({ fragment }) => (process.platform === 'win32' ? splitWindowsWords : splitWords)(fragment));
 
@@ -61,7 +60,8 @@ function compileValues(group: CompileGroup, host: Compiler, isOwnFolder: (folder
   const values: Values = new Map();
   for (const key of PROPERTY_KEYS.filter((one) => PROPERTIES[one].scope === 'file')) {
     const given = valid.filter(([other]) => other === key).map(([, value]) => value);
-    if (PROPERTIES[key].type.kind === 'list') values.set(key, { replace: (given.flat() as string[]).map(literal) });
+    if (PROPERTIES[key].type.kind === 'list')
+      values.set(key, { replace: (given.flat() as string[]).map(escapeMacros) });
     else if (given.length > 0 || (key.startsWith('cuda.') && PROPERTIES[key].flags))
       values.set(key, given.at(-1) ?? PROPERTIES[key].default);
   }
@@ -126,11 +126,13 @@ export function targetSheet({
   const [main] = targets;
   const values: Values = new Map();
   values.set('name', main?.name ?? '').set('kind', KINDS.get(main?.type ?? '') ?? 'executable');
-  values.set('sources', { replace: [...files.keys()].map((name) => literal(literalPattern(name))) });
-  values.set('link.libraries', [...new Set(libraries)].map(literal));
+  values.set('sources', { replace: [...files.keys()].map((name) => escapeMacros(literalPattern(name))) });
+  values.set('link.libraries', [...new Set(libraries)].map(escapeMacros));
   values.set(
     'link.libraryDirs',
-    linked.filter((word) => word.startsWith('-L') && !inToolkit(word.slice(2))).map((word) => literal(word.slice(2))),
+    linked
+      .filter((word) => word.startsWith('-L') && !inToolkit(word.slice(2)))
+      .map((word) => escapeMacros(word.slice(2))),
   );
   values.set(
     'host.openmp',

@@ -33,7 +33,8 @@ function greyOutDisabled(commands: Command[]): void {
 /** Connects the commands to the keyboard and the native menu. */
 export function installCommands(commands: Command[]): void {
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.isComposing || isModalOpen()) return;
+    const isTyping = event.key.length === 1 && !event.ctrlKey && !event.metaKey && !event.altKey;
+    if (isTyping || event.isComposing || isModalOpen()) return;
     if (event.target instanceof Element && event.target.closest('.xterm') && belongsToTerminal(event)) return;
     const isPressed = (command: Command) => shortcutsOf(command).some((keys) => matchesShortcut(keys, event, isMac()));
     const command =

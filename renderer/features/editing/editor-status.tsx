@@ -20,11 +20,12 @@ async function changeLanguage(model: monaco.editor.ITextModel): Promise<void> {
   if (id) monaco.editor.setModelLanguage(model, id);
 }
 
-/** A string read from the active editor, kept up to date. */
+/** A string read from the active editor, kept up to date. A typed character is painted first. */
 function useEditorText(read: (editor: monaco.editor.ICodeEditor) => string | undefined): string | undefined {
   const { editor } = useActiveEditor();
   const subscribe = useCallback(
-    (onChange: () => void) => {
+    (update: () => void) => {
+      const onChange = () => requestAnimationFrame(() => setTimeout(update));
       const listeners = [
         editor?.onDidChangeCursorPosition(onChange),
         editor?.onDidChangeModel(onChange),
@@ -38,21 +39,27 @@ function useEditorText(read: (editor: monaco.editor.ICodeEditor) => string | und
   return useSyncExternalStore(subscribe, () => editor && read(editor));
 }
 
-export function EditorStatus() {
-  const path = useActiveFile();
-  const state = useDocumentState(path);
+function CursorPosition() {
   const position = useEditorText(
     (editor) => t`Ln ${editor.getPosition()?.lineNumber ?? 1}, Col ${editor.getPosition()?.column ?? 1}`,
   );
+  return (
+    <StatusButton tooltip={t`Go to Line`} onPress={() => runEditorAction('editor.action.gotoLine')}>
+      {position}
+    </StatusButton>
+  );
+}
+
+export function EditorStatus() {
+  const path = useActiveFile();
+  const state = useDocumentState(path);
   const lineEnd = useEditorText((editor) => (editor.getModel()?.getEOL() === '\r\n' ? 'CRLF' : 'LF'));
   const languageId = useEditorText((editor) => editor.getModel()?.getLanguageId());
   const document = getDocument(path);
-  if (!document || !state || !position) return null;
+  if (!document || !state || !languageId) return null;
   return (
     <>
-      <StatusButton tooltip={t`Go to Line`} onPress={() => runEditorAction('editor.action.gotoLine')}>
-        {position}
-      </StatusButton>
+      <CursorPosition />
       <StatusButton tooltip={t`Reopen or Save with Encoding`} onPress={() => attempt(() => changeEncoding(document))}>
         {encodingLabel(state.format)}
       </StatusButton>

@@ -22,6 +22,16 @@ const onlyChosenMonacoFeatures: Plugin = {
   },
 };
 
+/** `z.locales` keeps every translation of zod's messages in a bundle. These are the ones in use. */
+export const onlyUsedZodLocales: Plugin = {
+  name: 'only-used-zod-locales',
+  setup(bundler) {
+    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js'; export { default as zhCN } from './zh-CN.js';",
+    }));
+  },
+};
+
 export async function bundleRenderer(): Promise<Metafile[]> {
   const results = await Promise.all([
     build({
@@ -30,7 +40,7 @@ export async function bundleRenderer(): Promise<Metafile[]> {
       format: 'esm',
       splitting: true,
       loader: { '.ttf': 'file', '.html': 'copy' },
-      plugins: [onlyChosenMonacoFeatures],
+      plugins: [onlyChosenMonacoFeatures, onlyUsedZodLocales],
     }),
     build({
       ...browser,

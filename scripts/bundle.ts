@@ -2,7 +2,7 @@ import { chmod, readFile } from 'node:fs/promises';
 import { build, type BuildOptions, type Metafile, type OutputFile } from 'esbuild';
 import { packScript } from '../cli/packed-script';
 import { writeAtomically } from '../core/text/text-file';
-import { bundleRenderer } from './bundle-renderer';
+import { bundleRenderer, onlyUsedZodLocales } from './bundle-renderer';
 import { thirdPartyNotices } from './notices';
 
 const metafiles: Metafile[] = [];
@@ -25,6 +25,7 @@ async function compileForNode(options: BuildOptions): Promise<OutputFile[]> {
       'import.meta.url': '__filename',
     },
     minify: true,
+    plugins: [onlyUsedZodLocales],
     logLevel: 'warning',
     write: false,
     metafile: true,

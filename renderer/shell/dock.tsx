@@ -1,4 +1,4 @@
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { Tab, TabList, TabPanel, Tabs } from 'react-aria-components';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { t } from '../../protocol/i18n';
@@ -62,12 +62,21 @@ export function Dock({ name, edge, content, children }: DockProps) {
   );
 }
 
+/** Hidden pages are first drawn after this long, or once another page is chosen, so that the editor comes first. */
+const HIDDEN_PAGES_MS = 500;
+
 export function DockTabs({ name, tabs }: { name: 'sidebar' | 'panel'; tabs: DockTab[] }) {
   const key = `${name}Tab` as const;
   const wanted = useLayout((layout) => layout[key]);
   const selected = tabs.find(({ id }) => id === wanted) ?? tabs[0];
   const list = useRef<HTMLDivElement>(null);
   const selectedId = selected?.id;
+  const [onlyPage, setOnlyPage] = useState(selectedId);
+  if (onlyPage !== undefined && onlyPage !== selectedId) setOnlyPage(undefined);
+  useEffect(() => {
+    const timer = setTimeout(() => setOnlyPage(undefined), HIDDEN_PAGES_MS);
+    return () => clearTimeout(timer);
+  }, []);
   useEffect(() => {
     const observer = new ResizeObserver(() =>
       list.current
@@ -100,7 +109,7 @@ export function DockTabs({ name, tabs }: { name: 'sidebar' | 'panel'; tabs: Dock
       <div className="dock-pages">
         {tabs.map((tab) => (
           <TabPanel key={tab.id} id={tab.id} className="dock-page" shouldForceMount>
-            <tab.component />
+            {(onlyPage ?? tab.id) === tab.id && <tab.component />}
           </TabPanel>
         ))}
       </div>

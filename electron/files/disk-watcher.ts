@@ -1,5 +1,7 @@
 import { unwatchFile, watchFile, type Stats } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { subscribe, type AsyncSubscription, type BackendType } from '@parcel/watcher';
+import pLimit from 'p-limit';
 import type { DiskChange } from '../../protocol/files';
 
 /** Left to choose, the library first tries to start a `watchman` program. */
@@ -10,12 +12,15 @@ const BACKENDS: Partial<Record<NodeJS.Platform, BackendType>> = {
 };
 
 const POLL_INTERVAL_MS = 1000;
+/** A checkout may change every file at once, and listeners take a few microseconds over each. */
+const CHANGES_AT_ONCE = 5000;
 
 type Listener = (now: Stats, before: Stats) => void;
 
 /** Reports changes below a folder, and polls single files anywhere. */
 export class DiskWatcher {
   private subscription: Promise<AsyncSubscription | void> = Promise.resolve();
+  private readonly inOrder = pLimit(1);
   private readonly polled = new Map<string, Listener>();
 
   constructor(
@@ -48,8 +53,16 @@ export class DiskWatcher {
     watchFile(file, { interval: POLL_INTERVAL_MS, persistent: false }, listener);
   }
 
+  private async report(changes: DiskChange[]): Promise<void> {
+    for (let start = 0; start < changes.length; start += CHANGES_AT_ONCE) {
+      if (start > 0) await setImmediate();
+      this.onChange(changes.slice(start, start + CHANGES_AT_ONCE));
+    }
+  }
+
   private subscribe(): void {
-    const { folder, onChange, onError } = this;
+    const { folder, onError } = this;
+    const onChange = (changes: DiskChange[]) => void this.inOrder(() => this.report(changes)).catch(onError);
     const options = { backend: BACKENDS[process.platform], ignore: ['.git', 'node_modules'] };
     this.subscription = this.unsubscribe()
       .then(() => subscribe(folder, (error, changes) => (error ? onError(error) : onChange(changes)), options))

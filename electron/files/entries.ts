@@ -1,16 +1,16 @@
 import { lstat, mkdir, readdir, rename, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { mapInBatches } from '../../core/lists';
 import { isInside } from '../../core/paths';
 import { UserError } from '../../core/user-error';
 import type { FolderListing } from '../../protocol/files';
 import { t } from '../../protocol/i18n';
 
 /** Ignores case and puts frame2 before frame10. Several times faster than Intl.Collator, which a huge folder notices. */
-function sortNames(names: string[]): string[] {
-  return names
-    .map((name) => ({ name, key: name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, '0')) }))
-    .sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0))
-    .map(({ name }) => name);
+async function sortNames(names: string[]): Promise<string[]> {
+  const keyOf = (name: string) => name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, '0'));
+  const keyed = await mapInBatches(names, (name) => ({ name, key: keyOf(name) }));
+  return keyed.sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0)).map(({ name }) => name);
 }
 
 export async function isFolder(file: string): Promise<boolean> {
@@ -25,7 +25,7 @@ export async function listFolder(folder: string): Promise<FolderListing> {
     const opens = entry.isSymbolicLink() ? await isFolder(path.join(folder, entry.name)) : entry.isDirectory();
     (opens ? folders : files).push(entry.name);
   }
-  return { folders: sortNames(folders), files: sortNames(files) };
+  return { folders: await sortNames(folders), files: await sortNames(files) };
 }
 
 /** Creates missing parents too, and never replaces anything. */

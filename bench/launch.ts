@@ -1,0 +1,99 @@
+/**
+ * From starting the process to a painted file that takes keys, and memory once idle, beside an empty window and a bare
+ * Monaco page in the same Electron. Run "npm run build && npx tsx bench/launch.ts".
+ */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Sandbox } from '../e2e/fixture';
+import { repositoryRoot } from '../scripts/run-script';
+import { median, printTable } from './measure';
+import { bareMonaco, measureInWindow, usageOf, writeBareApp } from './window';
+
+/** Chromium has a script's code cache from its third load on. */
+const WARM_UP_ROUNDS = 3;
+const ROUNDS = 5;
+const IDLE_MS = 5000;
+const SOURCE = readFileSync(path.join(repositoryRoot, 'native-kernels/samples/julia/julia.cu'), 'utf8');
+const EDITABLE = `document.activeElement.matches('.inputarea') && document.querySelector('.view-line span')`;
+
+/** A debugger would change how scripts are compiled, so the app is started by a file that asks its page instead. */
+function writeProbe(folder: string, main: string, condition: string): void {
+  const painted = `new Promise((resolve) => {
+    const look = () => ${condition} ? setTimeout(resolve) : requestAnimationFrame(look);
+    requestAnimationFrame(look);
+  })`;
+  writeFileSync(path.join(folder, 'package.json'), '{"name": "probe", "version": "1.0.0", "main": "probe.cjs"}');
+  writeFileSync(
+    path.join(folder, 'probe.cjs'),
+    `const { app } = require('electron');
+     app.once('web-contents-created', (_, page) => page.once('dom-ready', () =>
+       page.mainFrame.executeJavaScript(${JSON.stringify(painted)}).then(() => console.log('painted'))));
+     process.stdin.on('end', () => app.quit()).resume();
+     require(${JSON.stringify(main)});`,
+  );
+}
+
+async function start(sandbox: Sandbox, probe: string, file: string, idleMs: number) {
+  const { executablePath, args, cwd, env } = sandbox.command([file]);
+  const words = args.map((word) => (word === repositoryRoot ? probe : word));
+  const startMs = performance.now();
+  const child = spawn(executablePath, words, { cwd, env, stdio: ['pipe', 'pipe', 'ignore'] });
+  const closed = once(child, 'exit');
+  for await (const line of createInterface(child.stdout)) if (line === 'painted') break;
+  const elapsedMs = performance.now() - startMs;
+  const { processorMs } = await usageOf(child.pid ?? NaN);
+  await delay(idleMs);
+  const { memoryMiB } = await usageOf(child.pid ?? NaN);
+  child.stdin.end();
+  await closed;
+  return { elapsedMs, processorMs, memoryMiB };
+}
+
+async function launch(sandbox: Sandbox): Promise<void> {
+  sandbox.write({ 'new/julia.cu': SOURCE, 'trusted/julia.cu': SOURCE });
+  const app = await sandbox.launch([sandbox.path('trusted/julia.cu')]);
+  await app.trust();
+  await app.electron.close();
+
+  const subject = async (name: string, script: string, condition: string, project?: string) => {
+    const folder = path.join(sandbox.root, name);
+    const bare = await writeBareApp(folder, script);
+    writeProbe(folder, project ? path.join(repositoryRoot, 'dist/main.cjs') : bare, condition);
+    const file = sandbox.path(`${project}/julia.cu`);
+    return { name, folder, file, runs: [] as Awaited<ReturnType<typeof start>>[] };
+  };
+  const subjects = [
+    await subject('Empty window', '', 'true'),
+    await subject('Bare Monaco', bareMonaco(SOURCE, 1), EDITABLE),
+    await subject('Warpbench', '', EDITABLE, 'new'),
+    await subject('Warpbench, trusted folder', '', EDITABLE, 'trusted'),
+  ];
+  for (let round = 1 - WARM_UP_ROUNDS; round <= ROUNDS; round++) {
+    for (const { folder, file, runs } of subjects) {
+      const run = await start(sandbox, folder, file, round === ROUNDS ? IDLE_MS : 0);
+      if (round > 0) runs.push(run);
+    }
+  }
+  const figures = subjects.map(({ name, runs }) => ({
+    name,
+    elapsedMs: median(runs.map(({ elapsedMs }) => elapsedMs)),
+    processorMs: median(runs.map(({ processorMs }) => processorMs)),
+    memoryMiB: runs.at(-1)?.memoryMiB ?? NaN,
+  }));
+  printTable(
+    figures.map(({ name, elapsedMs, processorMs, memoryMiB }) => ({
+      Window: name,
+      'Launch, ms': elapsedMs,
+      'Times as long': elapsedMs / (figures[0]?.elapsedMs ?? NaN),
+      'Processor, ms': processorMs,
+      'Idle, MiB': memoryMiB,
+      'Times as much': memoryMiB / (figures[0]?.memoryMiB ?? NaN),
+    })),
+  );
+}
+
+await measureInWindow({ launch });

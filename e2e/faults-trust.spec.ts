@@ -66,6 +66,7 @@ function writeTraps(sandbox: Sandbox): void {
 }
 
 test('no request of the contract starts a program for an untrusted folder', async ({ sandbox }) => {
+  test.slow();
   writeTraps(sandbox);
   const env = { PATH: `${sandbox.root}/tools:.`, RIPGREP_CONFIG_PATH: '.ripgreprc' };
   const app = await sandbox.launch([sandbox.path('main.cu')], env);

@@ -64,6 +64,8 @@ export interface PreparedBuild extends Target {
   /** All that the `sources` property matches. */
   listed: string[];
   staging: Staging;
+  /** CMake decides how its files are compiled, and the properties do not. */
+  isCMakeProject: boolean;
   notes: string[];
   run: RunCommand;
 }
@@ -203,6 +205,7 @@ export async function prepareConfigured(request: BuildRequest, read: ReadProject
     index,
     listed: sources.listed,
     staging,
+    isCMakeProject: read.cmake !== undefined,
     notes,
     run,
   };

@@ -71,7 +71,10 @@ export async function advise(reported: ToolDiagnostic[], build: PreparedBuild): 
       continue;
     }
     const { code, cause, fix, details } = explanation;
-    const quickFixes = (await FIXERS[code]?.({ diagnostic, details, unit }, build)) ?? [];
+    const offered = (await FIXERS[code]?.({ diagnostic, details, unit }, build)) ?? [];
+    const quickFixes = offered.filter(
+      ({ changes }) => !build.isCMakeProject || changes.every((change) => 'line' in change),
+    );
     advised.push({ ...diagnostic, cause, fix, ...(quickFixes.length > 0 && { quickFixes }) });
   }
   return advised;

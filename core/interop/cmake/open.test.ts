@@ -70,6 +70,17 @@ describe.skipIf(!hasProgram('cmake'))('a CMake project', () => {
     expect(fs.readdirSync(project.folder)).toEqual(before);
   });
 
+  test.skipIf(!hasNvcc)('is offered no fix in properties that CMake would ignore', async () => {
+    const project = new TestProject({
+      'CMakeLists.txt': 'cmake_minimum_required(VERSION 3.18)\nproject(a CXX)\nadd_executable(a a.cpp)\n',
+      'a.cpp': '#include "size.h"\n',
+      'include/size.h': '',
+    });
+    const [first] = (await project.build()).diagnostics;
+    expect(first).toMatchObject({ line: 1, cause: expect.stringContaining('size.h') });
+    expect(first?.quickFixes).toBeUndefined();
+  });
+
   test("has CMake's own errors at their line", async () => {
     const project = new TestProject({
       'CMakeLists.txt': 'cmake_minimum_required(VERSION 3.18)\nproject(a NONE)\nadd_program(a)\n',

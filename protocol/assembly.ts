@@ -7,7 +7,7 @@ export interface SourceLine {
   line: number;
 }
 
-export const assemblyChoiceSchema = z.object({
+const assemblyChoiceSchema = z.object({
   format: z.enum(['ptx', 'sass']),
   /** Without one, the first that the project builds for. */
   arch: z
@@ -20,7 +20,7 @@ export const assemblyChoiceSchema = z.object({
 export type AssemblyChoice = z.infer<typeof assemblyChoiceSchema>;
 
 /** Earlier texts of a project that can be compared with. */
-export const SNAPSHOTS = ['built', 'pinned'] as const;
+const SNAPSHOTS = ['built', 'pinned'] as const;
 export type SnapshotName = (typeof SNAPSHOTS)[number];
 
 const baselineSchema = z.union([
@@ -29,7 +29,7 @@ const baselineSchema = z.union([
 ]);
 export type Baseline = z.infer<typeof baselineSchema>;
 
-export const assemblyQuerySchema = assemblyChoiceSchema.extend({
+const assemblyQuerySchema = assemblyChoiceSchema.extend({
   file: pathSchema,
   baseline: baselineSchema.optional(),
 });
@@ -74,7 +74,7 @@ export interface AssemblyFailure {
 /** Null when the text has changed since. The next check's result is the time to ask again. */
 export type AssemblyReply = { assembly: Assembly } | { failure: AssemblyFailure } | null;
 
-export const snapshotSchema = z.object({ name: z.enum(SNAPSHOTS), file: pathSchema.optional() });
+const snapshotSchema = z.object({ name: z.enum(SNAPSHOTS), file: pathSchema.optional() });
 
 export const assemblyRequests = {
   /** Lists the text that the latest check was given. */

@@ -31,7 +31,7 @@ export interface CheckResult {
   coversHostCode: boolean;
 }
 
-export const checkSchema = selectionSchema.extend({
+const checkSchema = selectionSchema.extend({
   /** Comes back with each result. */
   id: z.int(),
   /** The files whose problems are wanted. */

@@ -37,7 +37,7 @@ export type OddKind = (typeof ODD_KINDS)[number];
 export const oddKindOf = (value: number): OddKind => (value > 0 ? '+Inf' : value < 0 ? '-Inf' : 'NaN');
 
 /** `low` and `high` are the finite extremes, and are first found at the pixels `lowAt` and `highAt`. */
-export interface ChannelSurvey extends Range {
+interface ChannelSurvey extends Range {
   lowAt: number;
   highAt: number;
 }

@@ -61,7 +61,7 @@ export interface LabResult {
 
 export const FRAMES_PER_SECOND = 60;
 
-export const inputsSchema = z.object({
+const inputsSchema = z.object({
   frame: z.int().min(0),
   timeSeconds: z.number(),
   /** In pixels of the picture. */

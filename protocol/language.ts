@@ -27,7 +27,7 @@ export interface Location {
   range: Range;
 }
 
-export interface FileEdits {
+interface FileEdits {
   path: string;
   edits: TextEdit[];
 }

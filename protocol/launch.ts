@@ -16,7 +16,7 @@ export const launchNameSchema = z
     t`A launch cannot be named by a C++ keyword`,
   );
 
-export const BINDINGS = ['time', 'frame', 'mouse', 'mouseX', 'mouseY', 'mouseDown'] as const;
+const BINDINGS = ['time', 'frame', 'mouse', 'mouseX', 'mouseY', 'mouseDown'] as const;
 export const FILLS = ['zeros', 'random', 'ramp'] as const;
 
 const valueSchema = z.union([z.number(), z.boolean(), z.array(z.number()).min(1)]);

@@ -38,7 +38,7 @@ export const KNOWN_PACKAGES: KnownPackage[] = [
 /** An entry of `packages` with a slash in it is the folder of a header-only library. */
 export const isPackageFolder = (entry: string): boolean => /[\\/]/.test(entry);
 
-export interface ExportedSymbol {
+interface ExportedSymbol {
   symbol: string;
   /** As in source. The same as the symbol for one with C linkage. */
   name: string;

@@ -16,7 +16,7 @@ export interface Demand {
   sharedBytes: number;
 }
 
-export const LIMITERS = {
+const LIMITERS = {
   warps: t`warps per SM`,
   blocks: t`blocks per SM`,
   registers: t`registers`,
@@ -78,7 +78,7 @@ export function occupancyOf({ threads, registers, sharedBytes }: Demand, gpu: Ar
 }
 
 /** Every block size that is a whole number of warps. */
-export const BLOCK_SIZES = Array.from({ length: MAX_THREADS_PER_BLOCK / WARP_SIZE }, (_, at) => (at + 1) * WARP_SIZE);
+const BLOCK_SIZES = Array.from({ length: MAX_THREADS_PER_BLOCK / WARP_SIZE }, (_, at) => (at + 1) * WARP_SIZE);
 
 /** Of the sizes that give the highest occupancy, the nearest to 256. */
 export function bestBlock(demand: Omit<Demand, 'threads'>, gpu: Architecture, maxThreads = Infinity): number {

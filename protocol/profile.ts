@@ -10,7 +10,7 @@ import type { Sizes } from './trace-model';
 /** With no kernel chosen, no more than this many are measured. */
 export const MAX_PROFILED_KERNELS = 20;
 
-export const profileChoiceSchema = z.object({
+const profileChoiceSchema = z.object({
   /** A name, with template arguments or without. With none, each kernel is measured. */
   kernel: z.string().max(1000).optional(),
   /** Which of a kernel's launches, from 1. */

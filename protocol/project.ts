@@ -15,7 +15,7 @@ export const selectionSchema = z.object({
 export type Selection = z.infer<typeof selectionSchema>;
 
 /** Whose properties: the project's in `folder`, or those of one of its sources or sheets. */
-export const subjectSchema = z.object({
+const subjectSchema = z.object({
   folder: pathSchema,
   source: pathSchema.optional(),
   sheet: pathSchema.optional(),
@@ -30,7 +30,7 @@ export type PageAddress = z.infer<typeof pageSchema>;
 const editSchema = z.object({ keyPath: z.array(z.string()).min(1).max(6), value: z.json().optional() });
 export type PropertyEdit = z.infer<typeof editSchema>;
 
-export interface Sourced<Value> {
+interface Sourced<Value> {
   value: Value;
   /** "Default", "Project, Debug", or a sheet's file name. */
   from: string;

@@ -94,3 +94,10 @@ export function listParts(value: WrittenValue | undefined): { items: string[]; r
   if (typeof value === 'object' && Array.isArray(value.replace)) return { items: value.replace, replaces: true };
   return { items: [], replaces: false };
 }
+
+export const when =
+  (...flags: string[]) =>
+  (on: boolean) =>
+    on ? flags : [];
+export const each = (prefix: string) => (items: string[]) => items.map((item) => prefix + item);
+export const verbatim = each('');

@@ -6,7 +6,7 @@ import { selectionSchema } from './project';
 import { request } from './request';
 
 /** Positions are in pixels from the top left of the picture as shown. Buttons count from 0, as in the DOM. */
-export const programInputSchema = z.discriminatedUnion('type', [
+const programInputSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('key'), code: z.int().min(0).max(255) }),
   z.object({ type: z.enum(['press', 'release', 'move']), button: z.int(), x: z.int(), y: z.int() }),
 ]);

@@ -83,7 +83,7 @@ function propertyShape(scopes: PropertyScope[]): Record<string, z.ZodType> {
   return shape;
 }
 
-export const configurationNameSchema = z
+const configurationNameSchema = z
   .string()
   .regex(/^[\p{L}\p{N}][\p{L}\p{N} _+-]*$/u, t`A configuration name has letters, digits, spaces, _, + and -`);
 

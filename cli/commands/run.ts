@@ -88,7 +88,7 @@ async function runProgram(run: RunCommand, site: Site, flags: RunFlags): Promise
 }
 
 /** Undefined after a failed build, which is reported and sets this process's exit status. */
-export async function buildToRun(
+async function buildToRun(
   target: string,
   args: string[],
   flags: RunFlags,

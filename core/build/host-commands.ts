@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { flagsFor, isLibraryFile, PROPERTY_KEYS, type PropertyKey } from '../../protocol/properties';
+import { isLibraryFile } from '../../protocol/link-properties';
+import { flagsFor, PROPERTY_KEYS, type PropertyKey } from '../../protocol/properties';
 import { splitUserFlags } from '../devices/gpu/nvcc-flags';
 import { formatCommand, responseFileText, type ResponseSyntax } from '../process/quoting';
 import { valuesOf } from '../project/extra-flags';

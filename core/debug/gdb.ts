@@ -5,7 +5,7 @@ import type { Readable, Writable } from 'node:stream';
 import { UserError } from '../user-error';
 import { parseMiLine, quote, textOf, type MiFields, type MiRecord } from './mi-parser';
 
-export const REFUSED = 'debugger-refused';
+const REFUSED = 'debugger-refused';
 export const ENDED = 'debugger-ended';
 
 /** For `catch`: gives the message of a command that gdb refused, and passes anything else on. */

@@ -3,7 +3,7 @@ import type { PreparedBuild } from '../build/prepare';
 import type { Unit } from '../build/step';
 
 /** A diagnostic that the catalogue knows. */
-export interface Fault {
+interface Fault {
   diagnostic: Diagnostic;
   /** What the catalogue read from its message. */
   details: Record<string, string>;

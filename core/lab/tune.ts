@@ -29,7 +29,7 @@ const DEFAULT_TOLERANCE = 1e-5;
 const DEFAULT_REPEATS = { gpu: 20, cpu: 5 };
 
 /** Integers must be equal. A float may differ by `tolerance` times its size plus the buffer's mean size. */
-export function firstDifference({ plan, data }: Output, expected: Buffer, tolerance: number): string | undefined {
+function firstDifference({ plan, data }: Output, expected: Buffer, tolerance: number): string | undefined {
   if (data.equals(expected)) return undefined;
   if (data.length !== expected.length) return t`\`${plan.name}\` has another size than the baseline's.`;
   const { type } = plan.layout;

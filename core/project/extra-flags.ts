@@ -4,7 +4,8 @@
  */
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { isLibraryFile, PROPERTIES, type Settings } from '../../protocol/properties';
+import { isLibraryFile } from '../../protocol/link-properties';
+import { PROPERTIES, type Settings } from '../../protocol/properties';
 
 const LONG_NAMES: Record<string, string> = {
   '--define-macro': '-D',

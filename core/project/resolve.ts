@@ -3,7 +3,8 @@ import type { JSONPath } from 'jsonc-parser';
 import { escapePath } from 'tinyglobby';
 import { t } from '../../protocol/i18n';
 import { DEFAULT_LAUNCH, type Launch } from '../../protocol/launch';
-import { isLibraryFile, PROPERTIES, PROPERTY_KEYS, type PropertyKey, type Settings } from '../../protocol/properties';
+import { isLibraryFile } from '../../protocol/link-properties';
+import { PROPERTIES, PROPERTY_KEYS, type PropertyKey, type Settings } from '../../protocol/properties';
 import { listParts, type ListItem, type PropertyValue } from '../../protocol/property-types';
 import { writtenValue } from '../../protocol/sheet-schema';
 import { posixPath } from '../paths';
@@ -39,7 +40,7 @@ export function listLayers(layers: Layer[], key: PropertyKey): Layer[] {
   return written.slice(Math.max(lastReplacing, 0));
 }
 
-export function mapEntries(layer: Layer, key: PropertyKey): [string, string][] {
+function mapEntries(layer: Layer, key: PropertyKey): [string, string][] {
   return Object.entries((writtenValue(layer.section, key) ?? {}) as Record<string, string>);
 }
 

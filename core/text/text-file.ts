@@ -5,7 +5,7 @@ import { writeFile } from 'atomically';
 import { t } from '../../protocol/i18n';
 import { removeAbandoned, scratchName } from '../scratch';
 import { UserError } from '../user-error';
-import { decodeText, encodeText, type DecodedText, type TextFormat } from './encoding';
+import { decodeText, type DecodedText } from './encoding';
 
 export const MAX_TEXT_BYTES = 64 * 1024 * 1024;
 
@@ -60,8 +60,4 @@ export async function writeNewFile(file: string, content: string | Uint8Array): 
     await rm(file, { force: true });
     throw Object.assign(error as Error, { path: file });
   }
-}
-
-export async function writeTextFile(file: string, text: string, format: TextFormat): Promise<void> {
-  await writeAtomically(file, encodeText(text, format));
 }

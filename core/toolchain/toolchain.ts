@@ -13,8 +13,6 @@ import { findNvrtc, withPrivateNvrtc } from './nvrtc';
 import { select } from './selection';
 import type { Toolkit } from './toolkit';
 
-export type { HostCompiler };
-
 export interface Toolchain {
   platform: NodeJS.Platform;
   environment: Environment;

@@ -42,7 +42,7 @@ function condaPrefixes(environment: Environment): string[] {
 }
 
 /** The `nvidia` folder of each Python environment, where pip puts NVIDIA's wheels. */
-export function wheelFolders(environment: Environment): string[] {
+function wheelFolders(environment: Environment): string[] {
   const besidePath = searchPath(environment).map((folder) => path.dirname(folder));
   const windowsUser = entriesOf(path.join(environment.APPDATA ?? homedir(), 'Python'));
   const prefixes = [environment.VIRTUAL_ENV ?? '', ...condaPrefixes(environment), path.join(homedir(), '.local')];

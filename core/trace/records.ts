@@ -31,7 +31,7 @@ export const TRANSFER = { bytes: 8, kind: 10 };
 export const ALLOCATION = { address: 4, bytes: 6, pitchBytes: 8, kind: 10, device: 11 };
 export const RELEASE = { allocation: 4 };
 
-export const SNAPSHOT_OUTCOMES = ['saved', 'not-allocated', 'unreadable', 'unwritable'] as const;
+const SNAPSHOT_OUTCOMES = ['saved', 'not-allocated', 'unreadable', 'unwritable'] as const;
 const PROBLEM_CAUSES = ['full', 'refused', 'dropped'] as const;
 
 /** An offset in a program or library or, if `isLine`, a line of a source. */

@@ -50,7 +50,7 @@ export interface ExplorerAction {
   run: (entry: ExplorerEntry) => unknown;
 }
 
-export interface StatusItem {
+interface StatusItem {
   side: 'left' | 'right';
   component: ComponentType;
 }

@@ -30,7 +30,7 @@ export interface Site extends LaunchSite {
   runs: Reachability;
 }
 
-export interface OptIn {
+interface OptIn {
   kernel?: KernelName;
   bytes: number;
 }

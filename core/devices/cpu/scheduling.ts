@@ -7,7 +7,7 @@ import type { DeviceFunction } from './device-code';
 import { closerOf, closingAngle, indexesIn, textAt, textsIn, type Range } from '../../source/token-ranges';
 
 /** In the order of what they can do. The runtime's `Schedule` has the same names. */
-export const SCHEDULES = ['loop', 'indexedLoop', 'fibers'] as const;
+const SCHEDULES = ['loop', 'indexedLoop', 'fibers'] as const;
 export type Schedule = (typeof SCHEDULES)[number];
 
 const [LOOP, INDEXED, FIBERS] = [0, 1, 2];

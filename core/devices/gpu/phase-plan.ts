@@ -6,7 +6,7 @@ import { NotUnderstood, type DryRun } from './dry-run';
 /** The folder that a plan keeps its files in. Each run puts a folder of its own in this one's place. */
 export const PLANNED_FOLDER = 'temporary/nvcc-phases';
 
-export type PhaseKind = 'preprocess' | 'cudafe++' | 'cicc' | 'ptxas' | 'fatbinary' | 'host compile';
+type PhaseKind = 'preprocess' | 'cudafe++' | 'cicc' | 'ptxas' | 'fatbinary' | 'host compile';
 
 export interface Phase extends Command {
   kind: PhaseKind;

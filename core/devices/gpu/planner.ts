@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { flagsFor, isLibraryFile, PROPERTY_KEYS, type Settings } from '../../../protocol/properties';
+import { isLibraryFile } from '../../../protocol/link-properties';
+import { flagsFor, PROPERTY_KEYS, type Settings } from '../../../protocol/properties';
 import { compileHostUnit, hostFlags, libraryCandidates, objectFile, usesMsvc } from '../../build/host-commands';
 import type { DevicePlanner, Inspection, PlanContext, Step, Unit } from '../../build/step';
 import { hashOf } from '../../fingerprint';

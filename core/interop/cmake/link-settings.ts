@@ -2,7 +2,8 @@
 import path from 'node:path';
 import { t } from '../../../protocol/i18n';
 import { isPackageFolder, KNOWN_PACKAGES } from '../../../protocol/library';
-import { flagsFor, isLibraryFile, type Settings } from '../../../protocol/properties';
+import { isLibraryFile } from '../../../protocol/link-properties';
+import { flagsFor, type Settings } from '../../../protocol/properties';
 import { bindMacros } from '../../libraries/build-steps';
 import { UserError } from '../../user-error';
 import { grouped, type CompileContext } from './compile-settings';

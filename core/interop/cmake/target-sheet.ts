@@ -1,7 +1,8 @@
 /** Restates CMake's targets as properties, so that checks, the editor and the CPU device see what CMake compiles. */
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { isLibraryFile, PROPERTIES, PROPERTY_KEYS } from '../../../protocol/properties';
+import { isLibraryFile } from '../../../protocol/link-properties';
+import { PROPERTIES, PROPERTY_KEYS } from '../../../protocol/properties';
 import type { Section } from '../../../protocol/sheet-schema';
 import { isInside } from '../../paths';
 import { splitWords } from '../../process/split-words';

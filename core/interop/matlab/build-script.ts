@@ -1,7 +1,8 @@
 /** The MATLAB function that builds a MEX file. Warpbench runs the same one that it exports. */
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { flagsFor, isLibraryFile, type PropertyKey, type Settings } from '../../../protocol/properties';
+import { isLibraryFile } from '../../../protocol/link-properties';
+import { flagsFor, type PropertyKey, type Settings } from '../../../protocol/properties';
 import { gencodeFlags } from '../../devices/gpu/architectures';
 import { splitUserFlags } from '../../devices/gpu/nvcc-flags';
 import { installedPath, isInside } from '../../paths';

@@ -86,7 +86,7 @@ function readArguments(subject: Subject): { declared: string; passed: string }[]
   });
 }
 
-export function launcherText(subject: Subject, library: LauncherLibrary): string {
+function launcherText(subject: Subject, library: LauncherLibrary): string {
   const { name, launch, unit } = subject;
   const parameters = readArguments(subject);
   const options = flagsFor('nvcc', unit.settings, ['standard', 'cuda.maxRegisters', 'cuda.fastMath']).map(

@@ -15,7 +15,7 @@ import { readAliases } from './c-types';
 import { assembleModule, pythonName, pythonPath, pythonText, writePython } from './python-text';
 
 /** Leads a module to a library that is not the one beside it. */
-export const libraryVariable = (name: string): string => `${identifierOf(name).toUpperCase()}_LIBRARY`;
+const libraryVariable = (name: string): string => `${identifierOf(name).toUpperCase()}_LIBRARY`;
 
 export interface PythonModule {
   result: Report['result'];

@@ -13,7 +13,7 @@ export interface Setting {
 }
 
 /** Those that no later one discards. */
-export function surviving(settings: Setting[]): Setting[] {
+function surviving(settings: Setting[]): Setting[] {
   return settings.filter(
     ({ write }, index) =>
       !write ||

@@ -31,7 +31,7 @@ export function findInstaller({ environment, isAllowed }: Inventory): string | u
 }
 
 /** Turns the installer's output into progress. mamba lists the packages, then names each as it links it. */
-export function progressReader(report: (progress: InstallProgress) => void): (text: string) => void {
+function progressReader(report: (progress: InstallProgress) => void): (text: string) => void {
   let [unfinished, listed, linked] = ['', 0, 0];
   return (text) => {
     const lines = (unfinished + text).split(/[\r\n]+/);

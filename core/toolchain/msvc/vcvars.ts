@@ -29,7 +29,7 @@ const isOutsideMsvc = (folder: string) => !/\\VC\\Tools\\MSVC\\/i.test(folder);
 const itemsOf = (list = '') => list.split(';').filter(Boolean);
 
 /** Names in upper case, since Windows ignores their case, and as if no developer prompt had been opened. */
-export function outsidePrompt(environment: Environment): Environment {
+function outsidePrompt(environment: Environment): Environment {
   const upper = Object.fromEntries(Object.entries(environment).map(([name, value]) => [name.toUpperCase(), value]));
   if (!upper.VSCMD_VER) return upper;
   const kept = Object.entries(upper).filter(([name]) => !PROMPT_VARIABLES.test(name));

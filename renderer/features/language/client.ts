@@ -25,7 +25,7 @@ export const isServerReady = (): boolean => useServer.getState().status.state ==
 export const hasLanguageFeatures = (model?: monaco.editor.ITextModel | null): boolean =>
   SOURCE_LANGUAGES.includes(model?.getLanguageId() ?? '');
 
-export const documentOf = (model: monaco.editor.ITextModel): TextDocument | undefined =>
+const documentOf = (model: monaco.editor.ITextModel): TextDocument | undefined =>
   allDocuments().find((document) => document.model === model);
 
 type QueryName = {

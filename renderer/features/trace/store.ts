@@ -66,7 +66,7 @@ export function zoom(factor: number, share?: number): void {
   moveView(lengthOf(view) / factor, timeAt(view, pivot), pivot);
 }
 
-export const zoomTo = (range: Range): void => moveView(lengthOf(range) * SELECTION_MARGIN, timeAt(range, 0.5), 0.5);
+const zoomTo = (range: Range): void => moveView(lengthOf(range) * SELECTION_MARGIN, timeAt(range, 0.5), 0.5);
 
 export function zoomToEvent(id = useTrace.getState().selected): void {
   const { shown } = useTrace.getState();

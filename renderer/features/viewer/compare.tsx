@@ -27,7 +27,7 @@ export function pinFrame(): void {
   useViewer.setState({ pinned: { shot, label }, compareMode: 'current', tolerance: undefined });
 }
 
-export const unpin = (): void => useViewer.setState({ pinned: undefined });
+const unpin = (): void => useViewer.setState({ pinned: undefined });
 
 /** The peak of PSNR is white for colours, and otherwise the span of the pinned values. */
 function* compare({ samples }: Shot, { samples: pinned }: Shot) {

@@ -5,7 +5,7 @@ import type { ShowOptions } from './show-options';
 import { findStream, putStream, shownStream, showStream, useViewer } from './store';
 import { newStream, streamKey, withFrame, type Stream } from './streams';
 
-export type { PicturePointer, ShowOptions } from './show-options';
+export type { ShowOptions } from './show-options';
 
 /** Two sources that play at once must not take the viewer from each other at every frame. */
 const QUIET_MS = 1000;

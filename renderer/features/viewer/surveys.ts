@@ -4,7 +4,7 @@ import { finish, survey, surveyCost, type Job, type Survey } from '../../../prot
 import { useJob } from './jobs';
 
 /** A few milliseconds' work. */
-export const QUICK_VALUES = 2 ** 20;
+const QUICK_VALUES = 2 ** 20;
 
 const exact = new WeakMap<Samples, Survey>();
 const estimated = new WeakMap<Samples, Survey>();

@@ -16,7 +16,7 @@ export interface View extends Point {
 
 const MAX_SCALE = 256;
 
-export function fitScale(picture: Extent, canvas: Extent): number {
+function fitScale(picture: Extent, canvas: Extent): number {
   const scale = Math.min(canvas.width / picture.width, canvas.height / picture.height, MAX_SCALE);
   // Whole multiples keep a small picture's pixels the same size.
   return scale > 1 ? Math.floor(scale) : scale;

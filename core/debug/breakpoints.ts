@@ -1,5 +1,6 @@
 /** Keeps gdb's breakpoints in step with the user's. */
 import type { Breakpoint, SourceLine } from '../../protocol/debug';
+import { t } from '../../protocol/i18n';
 import type { Site } from '../run/site';
 import type { BuiltSources } from './built-sources';
 import { MAX_FILTERS, type CpuLink } from './cpu-link';
@@ -34,8 +35,8 @@ interface Placed extends SourceLine {
   problem?: string;
 }
 
-const NO_CODE = 'The program has no code at this line.';
-const ASSIGNS = 'A condition must not change a value. Write == to compare.';
+const NO_CODE = t`The program has no code at this line.`;
+const ASSIGNS = t`A condition must not change a value. Write == to compare.`;
 
 const locationsOf = (breakpoint: MiFields) => (breakpoint.locations ? listOf(breakpoint.locations) : [breakpoint]);
 
@@ -145,7 +146,7 @@ export class Breakpoints {
     const atLine = locationsOf(modified).filter(({ line }) => Number(line) === found.line);
     // A capital N marks a place where the condition cannot be read.
     const isUnreadable = atLine.length > 0 && atLine.every(({ enabled }) => textOf(enabled).startsWith('N'));
-    found.problem = isUnreadable ? 'The condition is not valid at this line.' : undefined;
+    found.problem = isUnreadable ? t`The condition is not valid at this line.` : undefined;
     this.announce();
   }
 

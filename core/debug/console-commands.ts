@@ -1,5 +1,6 @@
 /** The commands typed in the console that do not simply go to gdb. */
 import type { StepKind } from '../../protocol/debug';
+import { t } from '../../protocol/i18n';
 import { UserError } from '../user-error';
 
 /** These read more lines from gdb's input, which would be the debugger's own commands. */
@@ -21,8 +22,8 @@ const MOVES: [RegExp, StepKind | 'continue'][] = [
 export function moveFor(typed: string): StepKind | 'continue' | undefined {
   const command = typed.trim();
   if (READS_ON.test(command) || /[\r\n]/.test(typed))
-    throw new UserError('long-command', 'The console takes only commands of one line.');
+    throw new UserError('long-command', t`The console takes only commands of one line.`);
   if (CHOOSES_FRAME.test(command))
-    throw new UserError('frame-command', 'Choose the frame in the Call Stack. Commands then apply to it.');
+    throw new UserError('frame-command', t`Choose the frame in the Call Stack. Commands then apply to it.`);
   return MOVES.find(([pattern]) => pattern.test(command))?.[1];
 }

@@ -1,6 +1,7 @@
 /** Runs the program until there is something to show. The stops on the way are the debugger's own business. */
 import { constants } from 'node:os';
 import type { StepKind, Stop } from '../../protocol/debug';
+import { t } from '../../protocol/i18n';
 import { LAUNCH_FILE } from '../devices/cpu/kernels';
 import { describeSignal, statusOfSignal } from '../run/exit';
 import type { Breakpoints, Scope } from './breakpoints';
@@ -20,8 +21,8 @@ type Progress = { reason: 'stepped' | 'finished' | Exclude<Hook, 'error'> };
 
 export const RUN = '-exec-run';
 const CONTINUE = '-exec-continue';
-export const THREAD_ENDED = 'The thread that you were stepping has ended.';
-const DEEP = 'The program crashed (SIGSEGV) in very deep recursion, which has probably used up the stack.';
+export const THREAD_ENDED = t`The thread that you were stepping has ended.`;
+const DEEP = t`The program crashed (SIGSEGV) in very deep recursion, which has probably used up the stack.`;
 /** The CPU runtime catches these in a kernel, and then says more than gdb can. */
 const EXPLAINED = /^SIG(SEGV|BUS|FPE|ILL)$/;
 
@@ -203,8 +204,8 @@ export class Execution {
     // The stack may have left the function by now, so the message says it too. A file's name with escapes is cut short.
     const isNamed = place && /^[\w.-]+$/.test(place.file) && !/^[23][0-7]{2}/.test(place.file);
     const message = isNamed
-      ? `The kernel failed at ${place.file}:${place.line}: ${cause}.`
-      : `The kernel failed: ${cause}.`;
+      ? t`The kernel failed at ${place.file}:${place.line}: ${cause}.`
+      : t`The kernel failed: ${cause}.`;
     return { reason: 'fault', message, place };
   }
 }

@@ -1,5 +1,6 @@
 /** The CUDA thread whose variables are shown. */
 import type { Coordinates, CudaThread } from '../../protocol/debug';
+import { t } from '../../protocol/i18n';
 import { UserError } from '../user-error';
 import { refusal, type Gdb } from './gdb';
 
@@ -17,8 +18,8 @@ export async function readFocus(gdb: Gdb): Promise<CudaThread | undefined> {
 export async function focusOnGpu(gdb: Gdb, { block, thread }: CudaThread): Promise<void> {
   await gdb.type(`cuda block (${block.join()}) thread (${thread.join()})`).catch((error: unknown) => {
     refusal(error);
-    throw new UserError('no-such-thread', 'That thread is not on the GPU now: it has ended, or has not begun.', {
-      fix: 'Use Stop in Block and Thread to wait for it.',
+    throw new UserError('no-such-thread', t`That thread is not on the GPU now: it has ended, or has not begun.`, {
+      fix: t`Use Stop in Block and Thread to wait for it.`,
     });
   });
 }
@@ -26,16 +27,16 @@ export async function focusOnGpu(gdb: Gdb, { block, thread }: CudaThread): Promi
 /** For the CPU device, where looking for a thread that cannot come would use up the launch. */
 export async function requireStillToRun(gdb: Gdb, { block, thread }: CudaThread, now?: CudaThread): Promise<void> {
   const [grid, size] = [await readCoordinates(gdb, 'gridDim'), await readCoordinates(gdb, 'blockDim')];
-  if (!now || !grid || !size) throw new UserError('no-such-thread', 'The program is not paused in a kernel.');
+  if (!now || !grid || !size) throw new UserError('no-such-thread', t`The program is not paused in a kernel.`);
   const isWithin = (place: Coordinates, extent: Coordinates) => place.every((own, axis) => own < (extent[axis] ?? 0));
   if (!isWithin(block, grid) || !isWithin(thread, size))
     throw new UserError(
       'no-such-thread',
-      `This launch has ${grid.join(' x ')} blocks of ${size.join(' x ')} threads, and they are numbered from 0.`,
+      t`This launch has ${grid.join(' x ')} blocks of ${size.join(' x ')} threads, and they are numbered from 0.`,
     );
   const rank = ([x, y, z]: Coordinates) => x + grid[0] * (y + grid[1] * z);
   if (rank(block) < rank(now.block))
-    throw new UserError('no-such-thread', 'That block has already ended.', {
-      fix: 'Use Stop in Block and Thread, and restart debugging.',
+    throw new UserError('no-such-thread', t`That block has already ended.`, {
+      fix: t`Use Stop in Block and Thread, and restart debugging.`,
     });
 }

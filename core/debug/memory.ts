@@ -5,6 +5,7 @@ import { MAX_PICTURE_BYTES } from '../../protocol/debug';
 import type { Frame } from '../../protocol/frame';
 import { arrayToFrame } from '../../protocol/frame-array';
 import { rawFileBytes, type RawLayout } from '../../protocol/frame-files';
+import { t } from '../../protocol/i18n';
 import { decodeRaw } from '../frames/raw';
 import type { Site } from '../run/site';
 import { UserError } from '../user-error';
@@ -43,10 +44,10 @@ export async function readPicture(
 ): Promise<Frame> {
   const bytes = rawFileBytes(layout);
   if (bytes > MAX_PICTURE_BYTES)
-    throw new UserError('too-large', 'The debugger reads at most 256 MiB for a picture.', {
-      fix: 'View a part of it.',
+    throw new UserError('too-large', t`The debugger reads at most 256 MiB for a picture.`, {
+      fix: t`View a part of it.`,
     });
-  if (changesValues(pointer)) throw new UserError('changes-values', 'The expression must not change a value.');
+  if (changesValues(pointer)) throw new UserError('changes-values', t`The expression must not change a value.`);
   const spelling = await spellingOf(gdb, site, inKernel, pointer.replace(/\s+/g, ' '), bytes);
   await gdb.send('-gdb-set max-value-size unlimited');
   await gdb

@@ -6,6 +6,7 @@ import type { Breakpoint, Children, CudaThread, DebugState, SourceLine } from '.
 import type { StepKind, Stop, Variable } from '../../protocol/debug';
 import type { Frame } from '../../protocol/frame';
 import type { RawLayout } from '../../protocol/frame-files';
+import { t } from '../../protocol/i18n';
 import type { Site } from '../run/site';
 import { UserError } from '../user-error';
 import { Breakpoints, CURSOR, type Scope } from './breakpoints';
@@ -26,7 +27,7 @@ export interface DebugListener {
   onProblems: (problems: Record<number, string>) => void;
 }
 
-const NOT_REACHED = 'The launch ended before that thread came to the line.';
+const NOT_REACHED = t`The launch ended before that thread came to the line.`;
 
 export class DebugSession {
   /** The program has come to its end, or the listener has been told why it could not. */
@@ -63,7 +64,7 @@ export class DebugSession {
     void this.drive(async () => {
       await configure(this.gdb).catch((error: unknown) => {
         const printed = this.gdb.takePrinted().trim();
-        throw printed ? new UserError('debugger-failed', `The debugger could not start: ${printed}`) : error;
+        throw printed ? new UserError('debugger-failed', t`The debugger could not start: ${printed}`) : error;
       });
       void this.gdb.closed.then(() => this.close());
       return this.execution.run(await this.scopeFor(runTo), RUN);
@@ -181,7 +182,7 @@ export class DebugSession {
   private whilePaused<Result>(level: number | undefined, work: (stop: Stop) => Promise<Result>): Promise<Result> {
     return this.inTurn(async () => {
       const { state } = this;
-      if (state.phase !== 'paused') throw new UserError('not-paused', 'The program is not paused.');
+      if (state.phase !== 'paused') throw new UserError('not-paused', t`The program is not paused.`);
       if (level !== undefined) await selectFrame(this.gdb, level);
       return work(state.stop);
     });

@@ -1,6 +1,7 @@
 /** Values, through gdb's variable objects. Everything is asked in the selected frame. */
 import { CHILDREN_PER_PAGE, type Children, type Variable } from '../../protocol/debug';
 import { halfToFloat } from '../../protocol/frame-samples';
+import { t } from '../../protocol/i18n';
 import { castToGpu, withAddressSpaces } from './address-spaces';
 import { refusal, type Gdb } from './gdb';
 import { pointsToGpu } from './memory';
@@ -13,10 +14,10 @@ const HIDDEN = /^(__warpbench|__closure$|__for_|__range\d|__begin\d|__end\d|__PR
 /** A larger structure is left for the user to unfold. */
 const MAX_SUMMARY_BYTES = 64;
 
-const WRITES = 'A watch must not change a value. Use Set Value or the Debug Console.';
-const TOO_LARGE = 'A watch can hold at most 16 MiB. Ask for fewer elements, or use View as Image.';
+const WRITES = t`A watch must not change a value. Use Set Value or the Debug Console.`;
+const TOO_LARGE = t`A watch can hold at most 16 MiB. Ask for fewer elements, or use View as Image.`;
 /** In the style of gdb's `<optimized out>`. */
-const UNSET = '<not set yet>';
+const UNSET = t`<not set yet>`;
 
 const unset = (name: string): Variable => ({ name, value: UNSET, type: '' });
 

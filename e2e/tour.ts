@@ -3,9 +3,12 @@ import fs from 'node:fs';
 import { encodeNpy } from '../core/frames/npy';
 import { readCatalogues } from '../core/locale/locale';
 import { hasClangd, hasNvcc, hasProgram } from '../testing/tools';
-import { BUILD_WAIT, expect, type App, type Sandbox } from './fixture';
+import { expect, type App, type Sandbox } from './fixture';
 
 export const CHINESE_SYSTEM = { WARPBENCH_LANGUAGE: '', LANGUAGE: '', LC_ALL: '', LC_MESSAGES: 'zh_CN.UTF-8' };
+
+/** A stop may have to compile the CPU runtime, or try every compiler. */
+const STOP_WAIT = { timeout: 120_000 };
 
 const messages = new Map([...readCatalogues('zh-CN').values()].flatMap(Object.entries<string>));
 const say = (english: string) => messages.get(english) ?? english;
@@ -38,7 +41,7 @@ class Tour {
 
   /** Waits for what the selector finds, and then has it looked at. */
   async stop(name: string, selector: string): Promise<void> {
-    await expect(this.app.page.locator(selector).first()).toBeVisible(BUILD_WAIT);
+    await expect(this.app.page.locator(selector).first()).toBeVisible(STOP_WAIT);
     await this.visit(name);
   }
 
@@ -137,7 +140,7 @@ async function instruments(tour: Tour): Promise<void> {
     await expect(app.tab('main.cu'), 'the middle button pasted nothing').toBeVisible();
   }
   await tour.press('Trace');
-  await app.page.locator('.trace-row[aria-selected]').first().click(BUILD_WAIT);
+  await app.page.locator('.trace-row[aria-selected]').first().click(STOP_WAIT);
   await tour.stop('Trace', '.trace-facts');
   await tour.command('Show Problems', '.problem-details');
   await tour.command('Profile All Kernels', '.profile-report h2');
@@ -155,7 +158,7 @@ async function debugging(tour: Tour): Promise<void> {
   await tour.command('Stop in Block and Thread');
   await app.runCommand('Toggle Breakpoint');
   await app.runCommand('Start Debugging');
-  await app.page.getByRole('treeitem', { name: 'width = 16' }).waitFor(BUILD_WAIT);
+  await app.page.getByRole('treeitem', { name: 'width = 16' }).waitFor(STOP_WAIT);
   await tour.tab('Debug Console');
   await tour.stop('Debugger', '[role=log]');
   await app.page.getByRole('treeitem', { name: /^image = / }).click({ button: 'right' });
@@ -201,7 +204,7 @@ export async function takeTour(sandbox: Sandbox, visit: (app: App, name: string)
   });
   // With no conda environments at home, the Doctor has few compilers to try.
   const app = await sandbox.launch([sandbox.path('main.cu')], { ...CHINESE_SYSTEM, HOME: sandbox.root });
-  app.page.setDefaultTimeout(BUILD_WAIT.timeout);
+  app.page.setDefaultTimeout(STOP_WAIT.timeout);
   const tour = new Tour(app, (name) => visit(app, name));
   await app.select(say('Device'), 'CPU');
   await frameAndDialogs(tour);

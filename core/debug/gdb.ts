@@ -2,6 +2,7 @@
 import { EventEmitter } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
+import { t } from '../../protocol/i18n';
 import { UserError } from '../user-error';
 import { parseMiLine, quote, textOf, type MiFields, type MiRecord } from './mi-parser';
 
@@ -84,7 +85,7 @@ export class Gdb {
   }
 
   private ending(): UserError {
-    return new UserError(ENDED, 'Debugging has ended.');
+    return new UserError(ENDED, t`Debugging has ended.`);
   }
 
   private receive(record: MiRecord): void {

@@ -20,7 +20,7 @@ const MAKE_PIPES = 'mkfifo "$0/commands" "$0/records" 2>/dev/null';
 const START_GDB = `${MAKE_PIPES}
 exec 3<&0 4>&1 5>"$0/${MEMORY_FILE.name}" <"$0/commands" >"$0/records" 2>&1
 rm "$0/commands" "$0/records"
-exec setsid -w "$@"`;
+exec setsid -fw "$@"`;
 
 const RELAY = `${MAKE_PIPES}
 exec 3<&0

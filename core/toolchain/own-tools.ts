@@ -20,5 +20,5 @@ export async function runToolOf({ environment, remote }: Tools, command: Command
     import('../devices/remote/connection'),
     import('../devices/remote/run-on'),
   ]);
-  return runOn((await connect(remote.name)).agent, command, { input });
+  return runOn((await connect(remote.name)).shell, command, { input });
 }

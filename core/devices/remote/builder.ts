@@ -15,7 +15,7 @@ import { filesReadBy, remotePathsOf } from './build-files';
 import { connect, type Connection } from './connection';
 import { send } from './mirror';
 import { PathMap } from './path-map';
-import { forPaths, readBytes, stampsOf, write } from './remote-files';
+import { makeFolders, makeLinks, readBytes, remove, stampsOf, upload } from './remote-files';
 import { runOn, type RemoteToolOptions } from './run-on';
 
 /** The host's files as they were when last asked about, by their names here. */
@@ -59,7 +59,7 @@ export class RemoteBuilder {
       name.endsWith('.rsp') ? map.toRemote(text) : map.sourceToRemote(text),
     ]);
     const files = await filesReadBy(steps, build, (file) => map.isLocal(file));
-    const links = Object.entries(workFiles.links).flatMap(([name, target]) => [
+    const links = Object.entries(workFiles.links).map(([name, target]): [string, string] => [
       this.remote(name),
       map.toRemote(target),
     ]);
@@ -68,10 +68,9 @@ export class RemoteBuilder {
       map.isLocal(folder),
     );
     await Promise.all([
-      forPaths(connection.agent, 'link', links),
-      forPaths(
-        connection.agent,
-        'folder',
+      makeLinks(connection.shell, links),
+      makeFolders(
+        connection.shell,
         [...new Set(folders)].map((folder) => this.remote(folder)),
       ),
       send(connection, map, { files, texts: Object.fromEntries(texts) as Record<string, string>, signal }, () =>
@@ -90,18 +89,21 @@ export class RemoteBuilder {
   async look(files: string[]): Promise<void> {
     const names = [...new Set(files)].map((file) => this.stamps.resolve(file));
     const stamps = await stampsOf(
-      this.connection.agent,
+      this.connection.shell,
       names.map((file) => this.map.toRemote(file)),
     );
     names.forEach((file, index) => this.stamps.known.set(file, stamps[index]));
   }
 
-  /** The agent takes requests in order, so the step's first command need not wait for this. */
+  /** The shell takes requests in order, so the step's first command need not wait for this. */
   async clear({ output, alsoMakes = [] }: Step): Promise<void> {
-    const { agent } = this.connection;
+    const { shell } = this.connection;
     await Promise.all([
-      agent.call('remove', ...[output, ...alsoMakes].map((file) => this.remote(file))),
-      agent.call('folder', this.remote('temporary'), path.posix.dirname(this.remote(output))),
+      remove(
+        shell,
+        [output, ...alsoMakes].map((file) => this.remote(file)),
+      ),
+      makeFolders(shell, [this.remote('temporary'), path.posix.dirname(this.remote(output))]),
     ]);
   }
 
@@ -112,7 +114,7 @@ export class RemoteBuilder {
       workingDirectory: this.remote(this.build.workDir),
       environment: { TMPDIR: this.remote('temporary') },
     };
-    const { ok, log } = await runOn(this.connection.agent, command, { ...own, signal, ...options });
+    const { ok, log } = await runOn(this.connection.shell, command, { ...own, signal, ...options });
     return { ok, log: map.toLocal(log) };
   }
 
@@ -121,7 +123,7 @@ export class RemoteBuilder {
     const workingDirectory = this.remote(this.build.project.folder);
     const environment = this.map.variablesToRemote(variables);
     return runOn(
-      this.connection.agent,
+      this.connection.shell,
       { program: '/bin/sh', args: ['-c', line] },
       { workingDirectory, environment, onOutput, signal: this.signal },
     );
@@ -144,8 +146,8 @@ export class RemoteBuilder {
     for (const file of named.filter((one, index) => stampOf(one) && stampOf(one)?.stamp !== before[index])) {
       const text = this.map.sourceToRemote(await readFile(file, 'utf8'));
       await (
-        await write(this.connection.agent, this.remote(file), Buffer.from(text))
-      ).stamp;
+        await upload(this.connection.shell, [{ remote: this.remote(file), content: Buffer.from(text) }])
+      ).done;
     }
     return result;
   }
@@ -154,7 +156,7 @@ export class RemoteBuilder {
   async collect({ dependencies, alsoMakes = [] }: Step, likely: string[], needed: () => string[]): Promise<void> {
     const [stamps] = await Promise.all([
       stampsOf(
-        this.connection.agent,
+        this.connection.shell,
         alsoMakes.map((file) => this.remote(file)),
       ),
       dependencies && this.fetchText(dependencies.file),
@@ -167,7 +169,7 @@ export class RemoteBuilder {
 
   /** To the same name here. */
   async fetch(file: string): Promise<void> {
-    await writeAtomically(this.stamps.resolve(file), await readBytes(this.connection.agent, this.remote(file)));
+    await writeAtomically(this.stamps.resolve(file), await readBytes(this.connection.shell, this.remote(file)));
   }
 
   /** The host's path for a file, which may be relative to the work folder. */
@@ -176,7 +178,7 @@ export class RemoteBuilder {
   }
 
   private async fetchText(file: string): Promise<void> {
-    const [local, bytes] = [this.stamps.resolve(file), await readBytes(this.connection.agent, this.remote(file))];
+    const [local, bytes] = [this.stamps.resolve(file), await readBytes(this.connection.shell, this.remote(file))];
     await mkdir(path.dirname(local), { recursive: true });
     await writeFile(local, this.map.toLocal(bytes.toString()));
   }

@@ -1,4 +1,4 @@
-/** One agent for each host, shared by everything in this process. */
+/** One shell for each host, shared by everything in this process. */
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
@@ -7,30 +7,28 @@ import type { Socket } from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
+import { t } from '../../../protocol/i18n';
 import { whileLocked } from '../../build/folder-lock';
 import { hashOf } from '../../fingerprint';
 import { ignoringFailure } from '../../ignoring-failure';
 import { cachePath } from '../../paths';
 import { inheritedEnvironment } from '../../toolchain/environment';
 import { UserError } from '../../user-error';
-import { Agent, type Transport } from './agent';
 import { bootstrapFailure, bootstrapScript } from './bootstrap';
 import { destinationOf } from './hosts';
 import type { Destination } from './settings';
+import { Shell, type Channel, type Transport } from './shell';
 import { logIn, needsAnswers, REMOTE_SHELL, SHARES_CONNECTIONS, sshCommand, sshFailure } from './ssh';
 
 export interface Connection {
   destination: Destination;
-  agent: Agent;
-  /** The agent's program, for starting another in a job. */
-  program: string;
+  shell: Shell;
   /** Ours on the host. */
   folder: string;
   /** Ours here, for what is known about that one. */
   localFolder: string;
 }
 
-const MAX_LOG_CHARACTERS = 8192;
 /** ssh's own status, as opposed to that of the command. */
 const SSH_FAILED = 255;
 /** For the last of ssh's messages. A shared connection that it has left open can hold the stream for ever. */
@@ -54,54 +52,70 @@ function copyName(localFolder: string): Promise<string> {
 }
 
 function lostConnection(host: string, log: string): UserError {
-  const message = `The connection to ${host} was lost, which ends the work there.`;
+  const message = t`The connection to ${host} was lost, which ends the work there.`;
   return new UserError('remote-lost', `${message}\n${log.trim().split('\n').at(-1)}`.trim(), {
-    fix: 'Check the network or VPN, and try again.',
+    fix: t`Check the network or VPN, and try again.`,
   });
 }
 
 const localFolderOf = ({ host, folder, sshConfig }: Destination) =>
   cachePath('remotes', hashOf([host, folder, sshConfig], 10));
 
+/** Starts ssh, and gives the host's `sh` a script. Nothing keeps this process alive for it until `hold` is called. */
+function startSsh(destination: Destination, options: string[], script: string) {
+  const flags = ['BatchMode=yes', ...options].flatMap((option) => ['-o', option]);
+  const { program, args } = sshCommand(destination, flags, REMOTE_SHELL);
+  // In a group of its own, so that Ctrl+C reaches the remote program and not the connection.
+  const child = spawn(program, args, { env: inheritedEnvironment(), detached: SHARES_CONNECTIONS, windowsHide: true });
+  child.stdin.on('error', () => {}).write(script);
+  const closed = once(child, 'close').catch(() => {});
+  const ended = once(child, 'exit').then(
+    async ([status]) => (await Promise.race([closed, sleep(LAST_WORDS_MS)]), status as number | null),
+    (error: Error) => Promise.reject(new UserError('no-ssh', t`ssh did not start: ${error.message}`)),
+  );
+  const handles = [child, ...child.stdio.map((stream) => stream as Socket)];
+  const hold = (isNeeded: boolean) => handles.forEach((one) => (isNeeded ? one.ref() : one.unref()));
+  hold(false);
+  return { input: child.stdin, output: child.stdout, errors: child.stderr, ended, hold, kill: () => child.kill() };
+}
+
+/** When the shared connection has no session left, ssh makes another by itself. */
+function openChannel(destination: Destination, script: string): Channel {
+  const { input, output, errors, ended } = startSsh(destination, ['ControlMaster=no'], `${script}\n`);
+  const failed = () => Promise.reject(lostConnection(destination.host, ''));
+  return { input, output, errors, ended: ended.then((status) => status !== SSH_FAILED || failed()) };
+}
+
+function startFailure(host: string, status: number | null, log: string): UserError {
+  if (status === SSH_FAILED) return sshFailure(host, log);
+  const message = `${t`${host} accepted the login, but did not start a shell.`}\n${log.trim().slice(-600)}`.trim();
+  const fix = t`It must let you run /bin/sh, and write to /tmp.`;
+  return bootstrapFailure(host, status, log) ?? new UserError('remote-shell', message, { fix });
+}
+
 async function open(destination: Destination, signal?: AbortSignal): Promise<Connection> {
   const [{ host }, localFolder] = [destination, localFolderOf(destination)];
   const script = bootstrapScript(destination, await copyName(localFolder));
-  const { program: ssh, args } = sshCommand(destination, ['-o', 'BatchMode=yes'], REMOTE_SHELL);
   signal?.throwIfAborted();
-  // In a group of its own, so that Ctrl+C reaches the remote program and not the connection.
-  const child = spawn(ssh, args, { env: inheritedEnvironment(), detached: SHARES_CONNECTIONS, windowsHide: true });
-  let [log, isOpen] = ['', false];
-  child.stderr.setEncoding('utf8').on('data', (text: string) => (log = (log + text).slice(-MAX_LOG_CHARACTERS)));
-  const closed = once(child, 'close').catch(() => {});
-  const ended = once(child, 'exit').then(
-    async ([status]) => {
-      await Promise.race([closed, sleep(LAST_WORDS_MS)]);
-      if (isOpen) return lostConnection(host, log);
-      if (status === SSH_FAILED) return sshFailure(host, log);
-      const message = `${host} accepted the login, but did not start Warpbench's agent.\n${log.trim().slice(-600)}`;
-      const fix = 'It must give you a shell, and let you run programs from the folder that Warpbench uses.';
-      return bootstrapFailure(host, status as number, log) ?? new UserError('remote-shell', message.trim(), { fix });
-    },
-    (error: Error) => new UserError('no-ssh', `ssh did not start: ${error.message}`),
-  );
-  const handles = [child, ...child.stdio.map((stream) => stream as Socket)];
+  const ssh = startSsh(destination, [], script);
   let idling: NodeJS.Timeout | undefined;
-  const hold: Transport['hold'] = (isNeeded) => {
-    handles.forEach((one) => (isNeeded ? one.ref() : one.unref()));
-    clearTimeout(idling);
-    if (!isNeeded) idling = setTimeout(() => child.stdin.end(), IDLE_MS).unref();
+  const transport: Transport = {
+    ...ssh,
+    explain: async (log, isOpen) => (isOpen ? lostConnection(host, log) : startFailure(host, await ssh.ended, log)),
+    openChannel: (relay) => openChannel(destination, relay),
+    hold(isNeeded) {
+      ssh.hold(isNeeded);
+      clearTimeout(idling);
+      if (!isNeeded) idling = setTimeout(() => ssh.input.end(), IDLE_MS).unref();
+    },
   };
-  const agent = new Agent(host, { input: child.stdin, output: child.stdout, ended, hold });
-  child.stdin.write(script);
-  const giveUp = () => child.kill();
-  signal?.addEventListener('abort', giveUp);
-  const [program = ''] = await agent.ready.finally(() => {
-    signal?.removeEventListener('abort', giveUp);
+  const shell = new Shell(host, transport);
+  signal?.addEventListener('abort', ssh.kill);
+  const { folder } = await shell.ready.finally(() => {
+    signal?.removeEventListener('abort', ssh.kill);
     signal?.throwIfAborted();
   });
-  isOpen = true;
-  log = '';
-  return { destination, agent, program, folder: path.posix.dirname(program), localFolder };
+  return { destination, shell, folder, localFolder };
 }
 
 async function openOrAsk(destination: Destination, signal?: AbortSignal): Promise<Connection> {
@@ -124,6 +138,6 @@ export async function connect(host: string, signal?: AbortSignal): Promise<Conne
   const opening = openOrAsk(destination, signal);
   connections.set(key, opening);
   const forget = () => connections.delete(key);
-  opening.then(({ agent }) => agent.ended).then(forget, forget);
+  opening.then(({ shell }) => shell.ended).then(forget, forget);
   return opening;
 }

@@ -28,7 +28,9 @@ it('sends what strings name from a bare folder, and nothing hidden or far off', 
     '.env',
     '../.ssh/id',
   ];
-  const words = [...strings, '.', '..', '/', '%d', '/etc/passwd', '../../../etc/passwd'];
+  fs.symlinkSync(project.path('../.ssh/id'), project.path('key.txt'));
+  fs.symlinkSync(project.path('../.ssh'), project.path('keys'));
+  const words = [...strings, 'key.txt', 'keys/id', 'keys/', '.', '..', '/', '%d', '/etc/passwd', '../../../etc/passwd'];
   project.write({ 'main.c': `const char *names[] = {${words.map((word) => JSON.stringify(word)).join()}};` });
   expect((await sentFrom(project)).files).toEqual(sent);
 });

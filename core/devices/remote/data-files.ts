@@ -1,7 +1,8 @@
 /** The files that a program may read. A stray source file in Downloads must not send all of Downloads to a server. */
-import { statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { escapePath, glob } from 'tinyglobby';
+import { t } from '../../../protocol/i18n';
 import type { PreparedBuild } from '../../build/prepare';
 import { sourcesOf } from '../../build/unit-sources';
 import { ignoringFailure } from '../../ignoring-failure';
@@ -63,6 +64,11 @@ export async function dataFilesOf(build: PreparedBuild): Promise<{ named: string
   // "../data/in.bin" is common, and anything further off is for "remote.files" to name.
   const isNear = (file: string) =>
     [path.dirname(project.folder), run.workingDirectory].some((folder) => isVisibleIn(folder, file));
+  // A project from elsewhere may hold a link to a key or another hidden file of the user's.
+  const leadsToHidden = (file: string) => {
+    const [real, from] = [file, project.folder].map((one) => ignoringFailure(() => realpathSync(one)) ?? one);
+    return /(^|[\\/])\.(?!\.([\\/]|$))/.test(path.relative(from ?? '', real ?? ''));
+  };
   const usable = words.filter((word) => !path.isAbsolute(word) || isInside(project.folder, word));
   // A word that happens to be the name of a folder, such as "Pictures", is no sign that the program reads it.
   const isCoincidence = (word: string) =>
@@ -77,11 +83,15 @@ export async function dataFilesOf(build: PreparedBuild): Promise<{ named: string
   const isBuilt = (file: string) =>
     file === context.output ||
     (request.buildDir !== undefined && path.dirname(file) === path.resolve(request.buildDir));
-  const whole = project.exists ? (await below(project.folder, '**', NOT_DATA)).filter((file) => !isBuilt(file)) : [];
+  const whole = project.exists
+    ? (await below(project.folder, '**', NOT_DATA)).filter((file) => !isBuilt(file) && !leadsToHidden(file))
+    : [];
   const others = listed.map((file) => path.resolve(file));
-  const found = { named: named.filter((file) => file !== context.output && !others.includes(file)), others };
+  const found = {
+    named: named.filter((file) => file !== context.output && !others.includes(file) && !leadsToHidden(file)),
+    others,
+  };
   if (fits(whole, WHOLE_FOLDER)) return { ...found, others: [...others, ...whole] };
-  const note =
-    'The project\'s folder is too large to send whole, so only the files that its sources, its arguments and "remote.files" name are there.';
+  const note = t`The project's folder is too large to send whole, so only the files that its sources, its arguments and "remote.files" name are there.`;
   return { ...found, note: patterns.length > 0 ? undefined : note };
 }

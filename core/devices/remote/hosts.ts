@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { glob } from 'tinyglobby';
 import { DEVICE_CHOICES, HOST_NAME } from '../../../protocol/build';
+import { t } from '../../../protocol/i18n';
 import { readTextFile } from '../../text/text-file';
 import { UserError } from '../../user-error';
 import { readSettings, settingsFile, type Destination, type RemoteSettings } from './settings';
@@ -55,9 +56,9 @@ export async function destinationOf(host: string): Promise<Destination> {
     return { ...settings.hosts[host], host, sshConfig: settings.sshConfig };
   throw new UserError(
     'usage',
-    `There is no device "${host}". Choose from: ${[...DEVICE_CHOICES, ...known].join(', ')}.`,
+    t`There is no device "${host}". Choose from: ${[...DEVICE_CHOICES, ...known].join(', ')}.`,
     {
-      fix: `To use another machine, write it as user@host, or add it to your ssh config or to ${settingsFile()}.`,
+      fix: t`To use another machine, write it as user@host, or add it to your ssh config or to ${settingsFile()}.`,
     },
   );
 }

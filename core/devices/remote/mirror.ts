@@ -8,7 +8,7 @@ import { ignoringFailure } from '../../ignoring-failure';
 import { writeAtomically } from '../../text/text-file';
 import type { Connection } from './connection';
 import type { PathMap } from './path-map';
-import { forPaths, stampsOf, upload, write } from './remote-files';
+import { remove, stampsOf, upload, type RemoteStamp } from './remote-files';
 
 /** That two files were the same. For a text, `here` is a hash of what was sent, and otherwise the file's stamp. */
 export interface Copy {
@@ -30,7 +30,6 @@ export interface Shipment {
 }
 
 const TEXT = 'text:';
-const FILES_AT_ONCE = 64;
 const inTurn = pLimit(1);
 
 /** The command line, the Lab and the app may all be sending at once. */
@@ -59,25 +58,27 @@ interface Parcel extends Omit<Copy, 'there'> {
   file: string;
 }
 
-/** Resolves once every request is on its way, and for large files answered. `done` waits for the rest. */
-async function dispatch({ agent }: Connection, ledger: Ledger, parcels: Parcel[], shipment: Shipment) {
+/** Resolves once later commands will find the files. `done` waits until they are on record. */
+async function dispatch({ shell }: Connection, ledger: Ledger, parcels: Parcel[], shipment: Shipment) {
   const { texts = {}, signal, onSending } = shipment;
   if (parcels.length > 0) onSending?.(parcels.map(({ file }) => file));
-  const replies: Promise<unknown>[] = [];
-  for (const { file, here, remote } of parcels) {
-    signal?.throwIfAborted();
-    const text = texts[file];
-    // On record first, so that a file whose reply is lost is still known to be ours.
-    ledger.set(file, { here, there: '', remote });
-    const { stamp } = await (text === undefined
-      ? upload(agent, file, remote, signal)
-      : write(agent, remote, Buffer.from(text)));
-    const reply = stamp.then((there) => ledger.set(file, { here, there, remote }));
-    reply.catch(() => {});
-    replies.push(reply);
-    await replies.at(-FILES_AT_ONCE);
-  }
-  return { done: Promise.all(replies) };
+  signal?.throwIfAborted();
+  // On record first, so that a file whose reply is lost is still known to be ours.
+  for (const { file, here, remote } of parcels) ledger.set(file, { here, there: '', remote });
+  const uploads = parcels.map(({ file, remote }) => ({
+    remote,
+    content: file in texts ? Buffer.from(texts[file] ?? '') : file,
+  }));
+  const { done } = await upload(shell, uploads, signal);
+  const stamps = stampsOf(
+    shell,
+    parcels.map(({ remote }) => remote),
+  );
+  const record = ([found]: [(RemoteStamp | undefined)[], unknown]) =>
+    parcels.forEach(({ file, here, remote }, index) =>
+      ledger.set(file, { here, there: found[index]?.stamp ?? '', remote }),
+    );
+  return { done: Promise.all([stamps, done]).then(record) };
 }
 
 /**
@@ -86,7 +87,7 @@ async function dispatch({ agent }: Connection, ledger: Ledger, parcels: Parcel[]
  */
 export function send<Answer>(connection: Connection, map: PathMap, shipment: Shipment, ask?: () => Promise<Answer>) {
   const { files = [], texts = {}, signal } = shipment;
-  const { agent } = connection;
+  const { shell } = connection;
   return withLedger(connection, signal, async (ledger): Promise<Answer | undefined> => {
     const wanted = [...new Set([...files, ...Object.keys(texts)])].flatMap((file): Parcel[] => {
       const here = file in texts ? TEXT + hashOf(texts[file]) : stampOf(file)?.stamp;
@@ -97,14 +98,14 @@ export function send<Answer>(connection: Connection, map: PathMap, shipment: Shi
     const edited = wanted.filter(({ file, here }) => ledger.get(file)?.here !== here);
     const { done } = await dispatch(connection, ledger, edited, shipment);
     const remotes = [...wanted, ...outdated.map(([, copy]) => copy)].map(({ remote }) => remote);
-    const [stamps, answer] = await Promise.all([stampsOf(agent, remotes), ask?.(), done]);
+    const [stamps, answer] = await Promise.all([stampsOf(shell, remotes), ask?.(), done]);
 
     const spoiled = wanted.filter(({ file }, index) => ledger.get(file)?.there !== stamps[index]?.stamp);
     // One that a program has changed there is no longer only a copy.
     const stale = outdated
       .filter(([, { there }], index) => !there || there === stamps[wanted.length + index]?.stamp)
       .map(([, { remote }]) => remote);
-    await forPaths(agent, 'remove', stale);
+    await remove(shell, stale);
     for (const [file] of outdated) ledger.delete(file);
     await (
       await dispatch(connection, ledger, spoiled, shipment)

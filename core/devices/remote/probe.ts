@@ -1,4 +1,5 @@
 /** Finds a host's toolkit, compiler and GPUs. The tools' answers are read as those of this machine's are. */
+import { t } from '../../../protocol/i18n';
 import { quoteForShell } from '../../process/quoting';
 import { errorOf } from '../../toolchain/faults';
 import { parseGraphics, SMI_QUERY, type Graphics } from '../../toolchain/gpus';
@@ -6,7 +7,7 @@ import { identifyCompiler } from '../../toolchain/host-compiler';
 import { BRIEFLY_MS, remembered } from '../../toolchain/probe-cache';
 import type { Toolchain } from '../../toolchain/toolchain';
 import { foldersNamedIn, readBanner, settingIn, stubsLast, type Toolkit } from '../../toolchain/toolkit';
-import type { Agent } from './agent';
+import type { Shell } from './shell';
 import { connect, type Connection } from './connection';
 import { runOn } from './run-on';
 
@@ -52,8 +53,8 @@ const DETAILS = `${FIND_TOOLS}
   section cores; nproc
   ${GRAPHICS}`;
 
-async function ask(agent: Agent, script: string, signal?: AbortSignal): Promise<Record<string, string>> {
-  const { log } = await runOn(agent, { program: '/bin/sh', args: ['-c', `exec 2>&1\n${script}`] }, { signal });
+async function ask(shell: Shell, script: string, signal?: AbortSignal): Promise<Record<string, string>> {
+  const { log } = await runOn(shell, { program: '/bin/sh', args: ['-c', `exec 2>&1\n${script}`] }, { signal });
   const parts = ['', ...log.split(/\n@@ (\w+)\n/)];
   return Object.fromEntries(
     parts.flatMap((name, index) => (index % 2 ? [] : [[name, parts[index + 1]?.trim() ?? '']])),
@@ -64,21 +65,21 @@ const graphicsIn = ({ overview = '', listing = '', visible }: Record<string, str
   parseGraphics({ overview, listing }, visible === 'all' ? undefined : visible);
 
 /** Inside a job. Slurm may show it only its own GPUs, numbered from 0, whatever CUDA_VISIBLE_DEVICES says. */
-export async function graphicsAt(agent: Agent): Promise<Graphics> {
-  const answers = await ask(agent, GRAPHICS);
+export async function graphicsAt(shell: Shell): Promise<Graphics> {
+  const answers = await ask(shell, GRAPHICS);
   const named = graphicsIn(answers);
   return named.gpus.length > 0 ? named : graphicsIn({ ...answers, visible: 'all' });
 }
 
-async function toolkitIn(agent: Agent, { nvcc, banner = '', codes = '', dryRun = '' }: Record<string, string>) {
+async function toolkitIn(shell: Shell, { nvcc, banner = '', codes = '', dryRun = '' }: Record<string, string>) {
   if (!nvcc) return { libraries: [] };
   const { fault, ...known } = readBanner(nvcc, banner, codes);
-  if (fault) throw errorOf({ ...fault, message: `On ${agent.host}: ${fault.message}` });
+  if (fault) throw errorOf({ ...fault, message: t`On ${shell.host}: ${fault.message}` });
   const resolved = (name: string, folders: string[]) =>
     `section ${name}; for folder in ${folders.map(quoteForShell).join(' ')}; do (cd "$folder" 2>/dev/null && pwd -P); done`;
   const named = (...names: string[]) => names.flatMap((name) => foldersNamedIn(dryRun, name));
   const answers = await ask(
-    agent,
+    shell,
     [
       SECTIONS,
       resolved('root', [`${settingIn(dryRun, '_HERE_') || nvcc.replace(/\/nvcc$/, '')}/..`]),
@@ -95,13 +96,13 @@ async function toolkitIn(agent: Agent, { nvcc, banner = '', codes = '', dryRun =
   return { toolkit, libraries: lines('libraries') };
 }
 
-async function examine({ agent }: Connection, signal?: AbortSignal) {
-  const answers = await ask(agent, DETAILS, signal);
+async function examine({ shell }: Connection, signal?: AbortSignal) {
+  const answers = await ask(shell, DETAILS, signal);
   const { host, fault } = identifyCompiler(answers.compiler ?? '', answers.version ?? '');
-  if (fault) throw errorOf({ ...fault, message: `On ${agent.host}: ${fault.message}` });
+  if (fault) throw errorOf({ ...fault, message: t`On ${shell.host}: ${fault.message}` });
   const programs = (answers.programs ?? '').split('\n').filter(Boolean);
   const found = { host, programs, cores: Number(answers.cores) || 1, graphics: graphicsIn(answers) };
-  const answer = { ...found, ...(await toolkitIn(agent, answers)) };
+  const answer = { ...found, ...(await toolkitIn(shell, answers)) };
   const isUnsettled = answer.graphics.driver && answer.graphics.gpus.length === 0;
   return { answer, lifetimeMs: isUnsettled ? BRIEFLY_MS : LIFETIME_MS };
 }
@@ -111,8 +112,8 @@ export async function findRemoteToolchain(
   { signal, refresh }: { signal?: AbortSignal; refresh?: boolean } = {},
 ): Promise<Toolchain> {
   const connection = await connect(name, signal);
-  const { destination, agent, folder, localFolder } = connection;
-  const identity = await ask(agent, IDENTITY, signal);
+  const { destination, shell, folder, localFolder } = connection;
+  const identity = await ask(shell, IDENTITY, signal);
   const probe = () => examine(connection, signal);
   const { host, toolkit, graphics, cores, ...files } = await remembered([], [destination, identity], probe, refresh);
   const isCluster = destination.slurm ?? files.programs.some((program) => program.endsWith('/srun'));

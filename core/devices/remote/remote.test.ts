@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { BuildResult } from '../../../protocol/build';
@@ -13,6 +14,7 @@ import { openRig } from '../../lab/rig';
 import { findKernel, prepareForLab } from '../../lab/subject';
 import { findProgram, searchPath } from '../../toolchain/environment';
 import { connect } from './connection';
+import { runOn, spawnOn } from './run-on';
 
 const PAINT = `#include "tint.h"
 __global__ void paint(uchar4 *pixels) { pixels[threadIdx.x] = make_uchar4(RED, threadIdx.x, 0, 255); }`;
@@ -249,7 +251,7 @@ describe.skipIf(!hasSshd)('over a real sshd that sees none of our files', () => 
     expect(await program.start({ ...place, condition: 'threadIdx.x == 5' })).toMatchObject({ frames: [place] });
     expect(await program.valueOf('threadIdx.x')).toBe('5');
     await program.close();
-    await (await connect('box')).agent.close();
+    await (await connect('box')).shell.close();
     await untilNothingRuns();
   });
 
@@ -262,7 +264,36 @@ describe.skipIf(!hasSshd)('over a real sshd that sees none of our files', () => 
     expect(module).toMatchObject({ symbols: ['_Z5paintP6uchar4'], image: expect.any(Buffer) });
     if (process.env.WARPBENCH_NVRTC) expect(module.compiler).toBe('NVRTC');
     await rig.close();
-    await (await connect('box')).agent.close();
+    await (await connect('box')).shell.close();
+  });
+
+  it('runs more at once than sshd allows sessions, and tells a status from a signal', async () => {
+    useFarSettings();
+    const { shell } = await connect('box');
+    const sh = (script: string) => ({ program: 'sh', args: ['-c', script], workingDirectory: '/', environment: {} });
+    const numbers = [...Array(11).keys()];
+    const tools = await Promise.all(numbers.map((number) => runOn(shell, sh(`yes ${number % 10} | head -c 50000`))));
+    expect(tools.map(({ log }) => log)).toEqual(numbers.map((number) => `${number % 10}\n`.repeat(25_000)));
+    const children = [];
+    for (const number of numbers) {
+      const child = spawnOn(shell, sh(`echo; cat; ${number % 2 ? 'exit 139' : 'kill -s SEGV $$'}`));
+      child.errors.resume();
+      await once(child.output, 'data');
+      children.push(child);
+    }
+    expect(await Promise.all(children.map(({ input, ended }) => (input.end(), ended)))).toEqual(
+      numbers.map((number) => (number % 2 ? { status: 139 } : { status: 0, signal: 'SIGSEGV' })),
+    );
+    await shell.close();
+    await untilNothingRuns();
+  });
+
+  it('carries large files both ways', async () => {
+    const content = Buffer.alloc(3_000_001, 'abcdefg');
+    const main = '#include <stdlib.h>\nint main(int n, char **words) { return system("cat 大*.bin > copy.bin"); }';
+    const project = new TestProject({ 'main.c': main, '大 1.bin': content });
+    expect((await run(project, ['--', '大 1.bin'])).status).toBe(0);
+    expect(fs.readFileSync(project.path('copy.bin')).equals(content)).toBe(true);
   });
 
   it.for([

@@ -19,7 +19,7 @@ export async function remoteResult(
   const { paths } = builder.map;
   const data = result.run && (await dataFilesOf(build));
   const remote = data && {
-    host: builder.connection.agent.host,
+    host: builder.connection.shell.host,
     paths,
     projectFolder: project.folder,
     toolFolders: toolchain.toolkit
@@ -30,7 +30,7 @@ export async function remoteResult(
   };
   return {
     ...result,
-    output: request.buildDir === undefined ? `${builder.connection.agent.host}:${builder.remote(output)}` : output,
+    output: request.buildDir === undefined ? `${builder.connection.shell.host}:${builder.remote(output)}` : output,
     run: result.run && remote && { ...result.run, remote },
   };
 }

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import pLimit from 'p-limit';
 import type { RemoteRun, RunCommand } from '../../../protocol/build';
-import { count } from '../../../protocol/words';
+import { listed, plural, t } from '../../../protocol/i18n';
 import { stampOf } from '../../fingerprint';
 import { isInside } from '../../paths';
 import { UserError } from '../../user-error';
@@ -11,7 +11,7 @@ import type { Connection } from './connection';
 import { bytesOf, filesNamedBy, fits, NAMED_FILES } from './data-files';
 import { send } from './mirror';
 import { PathMap } from './path-map';
-import { forPaths } from './remote-files';
+import { makeFolders } from './remote-files';
 import type { Attachment } from './stand-in';
 import { bringBack, listBelow, type Listing } from './written-files';
 
@@ -61,9 +61,9 @@ export class RunFolder {
       if (this.listing) return;
       const { connection, map, named, remote } = this;
       if (!fits(named, NAMED_FILES)) {
-        const amount = `${count(named.length, 'file')} of ${megabytes(bytesOf(named))}`;
-        throw new UserError('remote-data', `The program names ${amount}, which is more than is sent unasked.`, {
-          fix: `List them in "remote.files" to send them anyway, or keep them on ${remote.host} and use their full path there.`,
+        const message = t`The program names ${plural(named.length, '# file', '# files')} of ${megabytes(bytesOf(named))}, which is more than is sent unasked.`;
+        throw new UserError('remote-data', message, {
+          fix: t`List them in "remote.files" to send them anyway, or keep them on ${remote.host} and use their full path there.`,
         });
       }
       if (remote.data.note) say(remote.data.note);
@@ -73,14 +73,15 @@ export class RunFolder {
       );
       const onSending = (changed: string[]) =>
         bytesOf(changed) > NOTICEABLE_BYTES &&
-        say(`Sending ${count(changed.length, 'file')} (${megabytes(bytesOf(changed))}) to ${remote.host}.`);
+        say(
+          t`Sending ${plural(changed.length, '# file', '# files')} (${megabytes(bytesOf(changed))}) to ${remote.host}.`,
+        );
       [, this.listing] = await Promise.all([
-        forPaths(
-          connection.agent,
-          'folder',
+        makeFolders(
+          connection.shell,
           folders.map((folder) => map.toRemote(folder)),
         ),
-        send(connection, map, { files, signal, onSending }, () => listBelow(connection.agent, map, this.watched)),
+        send(connection, map, { files, signal, onSending }, () => listBelow(connection.shell, map, this.watched)),
       ]);
     });
   }
@@ -88,7 +89,7 @@ export class RunFolder {
   bringBack({ say }: Attachment): Promise<void> {
     return this.inTurn(async () => {
       const { connection, map, listing: before = new Map(), remote } = this;
-      this.listing = await listBelow(connection.agent, map, this.watched);
+      this.listing = await listBelow(connection.shell, map, this.watched);
       const { written, beside, left } = await bringBack(connection, map, before, this.listing);
       const shown = (file: string) => path.relative(remote.projectFolder, file);
       const names = [
@@ -96,10 +97,12 @@ export class RunFolder {
         ...(written.length > MAX_NAMES_SHOWN ? ['...'] : []),
       ];
       if (written.length > 0)
-        say(`Brought back ${count(written.length, 'file')} from ${remote.host}: ${names.join(', ')}`);
+        say(t`Brought back ${plural(written.length, '# file', '# files')} from ${remote.host}: ${listed(names)}`);
       for (const [wanted, saved] of beside)
-        say(`Your ${shown(wanted)} is not the one that the program had, so the program's is saved as ${shown(saved)}.`);
-      for (const file of left) say(`Too large to bring back: ${remote.host}:${file}`);
+        say(
+          t`Your ${shown(wanted)} is not the one that the program had, so the program's is saved as ${shown(saved)}.`,
+        );
+      for (const file of left) say(t`Too large to bring back: ${remote.host}:${file}`);
     });
   }
 }

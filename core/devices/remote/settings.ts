@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { HOST_NAME } from '../../../protocol/build';
+import { t } from '../../../protocol/i18n';
 import { configPath } from '../../paths';
 import { parseJson, sheetError } from '../../project/sheet-document';
 import { readTextFile, writeAtomically } from '../../text/text-file';
@@ -14,17 +15,20 @@ const hostSchema = z.strictObject({
   folder: z
     .string()
     .regex(/^(~\/)?[\w@+./-]+$/, {
-      error: 'Expected a path of letters, digits and @ + . _ - /, which nvcc can cope with',
+      error: t`Expected a path of letters, digits and @ + . _ - /, which nvcc can cope with`,
     })
     .optional(),
   slurm: z.boolean().optional(),
 });
 const fileSchema = z.strictObject({
-  formatVersion: z.int().max(FORMAT_VERSION, { error: 'This file is from a newer version of Warpbench' }).optional(),
+  formatVersion: z
+    .int()
+    .max(FORMAT_VERSION, { error: t`This file is from a newer version of Warpbench` })
+    .optional(),
   sshConfig: z
     .string()
     .refine((file) => path.isAbsolute(file) && existsSync(file), {
-      error: 'Expected the full path of a file that exists',
+      error: t`Expected the full path of a file that exists`,
     })
     .optional(),
   hosts: z.record(z.string().regex(HOST_NAME), hostSchema).default({}),

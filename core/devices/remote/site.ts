@@ -11,25 +11,29 @@ import { narrateQueue, type QueueListener } from '../../../protocol/remote';
 import { installedPath } from '../../paths';
 import { listenPrivately, type PrivateSocket } from '../../process/private-socket';
 import type { Runnable, Site } from '../../run/site';
-import type { Agent } from './agent';
+import type { Shell } from './shell';
 import { connect } from './connection';
 import { PathMap } from './path-map';
-import { listFiles } from './remote-files';
+import { openRelay, type Relay } from './relay';
+import { download, listFiles, makeFolders } from './remote-files';
 import { RunFolder } from './run-folder';
-import { runOn } from './run-on';
+import { runOn, spawnOn, type RemoteProcess } from './run-on';
 import { startJob, type Job } from './slurm';
 import { serveStandIn, type Attachment, type RemoteWork } from './stand-in';
-import { download } from './written-files';
 
 /** When Slurm ends a job, the program hears of it a moment before srun says why. */
 const JOB_ENDING_MS = 2000;
 
-/** An address on the agent's machine that leads to one here. */
-function forwardSocket(agent: Agent, address: string): Promise<string> {
-  return agent.listen((far) => {
-    const near = connectTo(address).on('error', () => far.destroy());
-    far.pipe(near).pipe(far);
-  });
+/** Leads the named pipes that `warpbench/channel.h` opens to a socket here, until the program has ended. */
+function forwardFrames(relay: Relay, address: string, { ended }: RemoteProcess): void {
+  const near = connectTo(address).on('error', () => {});
+  relay.output.pipe(near.on('close', () => relay.input.end())).pipe(relay.input);
+  const stop = () => {
+    relay.output.unpipe(near);
+    near.end();
+    relay.close();
+  };
+  ended.then(stop, stop);
 }
 
 export async function openRemoteSite(
@@ -38,22 +42,24 @@ export async function openRemoteSite(
   onQueue?: QueueListener,
 ): Promise<Site> {
   const connection = await connect(remote.host);
-  const { agent: login } = connection;
+  const { shell: login } = connection;
   // Not in /tmp, which a cluster's nodes do not share.
   const folder = `${connection.folder}/runs/${randomUUID()}`;
   const [files, collected] = await Promise.all([
     RunFolder.open(connection, run, remote),
     mkdtemp(path.join(tmpdir(), 'warpbench-run-')),
   ]);
-  const made = Promise.all([login.call('folder', folder), login.call('temporary', folder)]);
+  const made = Promise.all([makeFolders(login, [folder]), login.markTemporary(folder)]);
   made.catch(() => {});
   const map = new PathMap(remote.paths);
   const [listeners, serving]: [PrivateSocket[], Promise<void>[]] = [[], []];
   const closing = new AbortController();
+  const relays: Relay[] = [];
+  const relayOn = (shell: Shell, purpose?: 'frames') => relays[relays.push(openRelay(shell, purpose)) - 1] as Relay;
   let job: Promise<Job> | undefined;
 
   /** Everything launched shares one job, so that a debugger and its program are on one node. */
-  async function agentFor({ signal, say }: Attachment): Promise<Agent> {
+  async function shellFor({ signal, say }: Attachment): Promise<Shell> {
     if (!remote.srun) return login;
     const narrate = narrateQueue(say);
     job ??= startJob(connection, remote.srun, {
@@ -63,19 +69,21 @@ export async function openRemoteSite(
         narrate(state);
       },
     });
-    return (await job).agent;
+    return (await job).shell;
   }
 
-  const workOf = ({ program, args, workingDirectory, environment }: RunCommand): RemoteWork => ({
+  const workOf = ({ program, args, workingDirectory, environment }: RunCommand, relay?: Relay): RemoteWork => ({
     toLocal: (text) => map.toLocal(text),
     onFailure: (message) => (site.failure ??= message),
     async start(attachment) {
       const filled = Promise.all([files.fill(attachment), made]);
       // A job would hold its GPU while the files are sent.
       if (remote.srun) await filled;
-      const [agent, address] = [await agentFor(attachment), environment[FRAMES_VARIABLE]];
-      const [socket] = await Promise.all([address && forwardSocket(agent, address), filled]);
-      const frames = socket && { [FRAMES_VARIABLE]: socket };
+      const [shell, address] = [await shellFor(attachment), environment[FRAMES_VARIABLE]];
+      const pipes = address ? relayOn(shell, 'frames') : undefined;
+      if (pipes) shell.tell(`mkfifo ${pipes.name}.in ${pipes.name}.out`);
+      const frames = pipes && { [FRAMES_VARIABLE]: `${shell.session}/${pipes.name}.out` };
+      await filled;
       const terminal = attachment.terminal.marks.includes('t') && { TERM: process.env.TERM ?? 'xterm-256color' };
       const command = {
         program: map.toRemote(program),
@@ -83,12 +91,14 @@ export async function openRemoteSite(
         workingDirectory: map.toRemote(workingDirectory),
         environment: { ...terminal, ...map.variablesToRemote(environment), ...frames },
       };
-      return agent.spawn(command, attachment.terminal);
+      const child = spawnOn(shell, command, { terminal: attachment.terminal, relay });
+      if (pipes && address) forwardFrames(pipes, address, child);
+      return child;
     },
     async finish(attachment, { signal }) {
       const mayBeSlurms = job && signal === 'SIGTERM' && !attachment.signal.aborted;
       const ending =
-        mayBeSlurms && (await Promise.race([job?.then(({ agent }) => agent.ended), setTimeout(JOB_ENDING_MS)]));
+        mayBeSlurms && (await Promise.race([job?.then(({ shell }) => shell.ended), setTimeout(JOB_ENDING_MS)]));
       await files.bringBack(attachment);
       if (ending) throw ending;
     },
@@ -107,8 +117,10 @@ export async function openRemoteSite(
       return ok ? log.trim() : undefined;
     },
     async launch(command) {
+      // Its channel opens while the stand-in starts.
+      const work = workOf(command, remote.srun ? undefined : relayOn(login));
       const listener = await listenPrivately((socket) => {
-        const served = serveStandIn(socket, workOf(command));
+        const served = serveStandIn(socket, work);
         serving.push(served);
         return served;
       });
@@ -123,7 +135,9 @@ export async function openRemoteSite(
     async collect() {
       const written = await listFiles(login, folder);
       await Promise.all(
-        [...written.keys()].map((file) => download(login, file, path.join(collected, file.slice(folder.length)))),
+        [...written].map(([file, { bytes }]) =>
+          download(login, file, bytes, path.join(collected, file.slice(folder.length))),
+        ),
       );
       return collected;
     },
@@ -133,6 +147,7 @@ export async function openRemoteSite(
       closing.abort();
       await Promise.all(listeners.map((listener) => listener.close()));
       await Promise.all(serving);
+      for (const relay of relays) relay.close();
       await job?.then((started) => started.close()).catch(() => {});
       login.discard(folder);
       await rm(collected, { recursive: true, force: true });

@@ -1,14 +1,16 @@
-/** A Slurm job is one more agent, started by srun. Frames and terminals go through it, so nodes need share only files. */
+/** A Slurm job is one more shell, started by srun. Its channels are job steps, so nodes need share only files. */
 import { setTimeout } from 'node:timers/promises';
+import { t } from '../../../protocol/i18n';
 import type { Settings } from '../../../protocol/properties';
 import type { QueueListener, QueueState } from '../../../protocol/remote';
 import { UserError } from '../../user-error';
-import { Agent } from './agent';
 import type { Connection } from './connection';
-import { runOn } from './run-on';
+import { runOn, spawnOn } from './run-on';
+import { sessionScript } from './session-scripts';
+import { Shell, type Channel } from './shell';
 
 export interface Job {
-  agent: Agent;
+  shell: Shell;
   id: string;
   /** Gives the job's resources back. */
   close(): Promise<void>;
@@ -16,7 +18,6 @@ export interface Job {
 
 /** The controller is shared by everybody, so it is asked less and less often. */
 const POLL_MS = { first: 500, most: 15_000 };
-const MAX_LOG_CHARACTERS = 2000;
 
 export function srunOptions(settings: Settings): string[] {
   const given = (option: string, value: string) => (value ? [`--${option}=${value}`] : []);
@@ -35,14 +36,14 @@ function jobFailure(host: string, log: string, id: string | undefined): UserErro
   const said = log.split('\n').filter((line) => line && !/queued and waiting|has been allocated/.test(line));
   const [message, fix] = id
     ? [
-        `Slurm ended job ${id} on ${host}.`,
-        /TIME LIMIT/.test(log) ? 'Raise "slurm.time".' : `"sacct -j ${id}" there tells more.`,
+        t`Slurm ended job ${id} on ${host}.`,
+        /TIME LIMIT/.test(log) ? t`Raise "slurm.time".` : t`"sacct -j ${id}" there tells more.`,
       ]
-    : [`Slurm did not start the job on ${host}.`, 'Check the Slurm properties. "sinfo" there lists the partitions.'];
+    : [t`Slurm did not start the job on ${host}.`, t`Check the Slurm properties. "sinfo" there lists the partitions.`];
   return new UserError(id ? 'slurm-ended' : 'slurm-refused', [message, ...said.slice(0, 4)].join('\n'), { fix });
 }
 
-async function watchQueue(login: Agent, id: string, report: (state: Partial<QueueState>) => void, signal: AbortSignal) {
+async function watchQueue(login: Shell, id: string, report: (state: Partial<QueueState>) => void, signal: AbortSignal) {
   const command = { program: 'squeue', args: ['--noheader', `--jobs=${id}`, '--format=%T|%r|%S'] };
   for (let waitMs = POLL_MS.first; ; waitMs = Math.min(2 * waitMs, POLL_MS.most)) {
     const [, reason, start] = /^PENDING\|(.*)\|(.*)$/m.exec((await runOn(login, command, { signal })).log) ?? [];
@@ -57,43 +58,48 @@ async function watchQueue(login: Agent, id: string, report: (state: Partial<Queu
 
 /** Resolves once the job runs. Aborting before that takes it out of the queue. */
 export async function startJob(
-  { agent: login, program, folder }: Connection,
+  { shell: login, folder }: Connection,
   options: string[],
   { signal, onQueue }: { signal?: AbortSignal; onQueue?: QueueListener } = {},
 ): Promise<Job> {
   signal?.throwIfAborted();
   const { host } = login;
-  const args = ['--job-name=warpbench', '--nodes=1', ...options, '--ntasks=1', '--unbuffered', program];
-  const srun = login.spawn({ program: 'srun', args, workingDirectory: folder, environment: {} });
-  const waiting = new AbortController();
-  let log = '';
-  let [queuedId, runningId]: (string | undefined)[] = [];
-  srun.errors.setEncoding('utf8').on('data', (text: string) => {
-    log = (log + text).slice(-MAX_LOG_CHARACTERS);
-    const job = /job (\d+) queued/.exec(log)?.[1];
-    if (!job || queuedId || waiting.signal.aborted) return;
-    queuedId = job;
-    watchQueue(login, job, (state) => onQueue?.({ host, job, phase: 'waiting', ...state }), waiting.signal).catch(
-      () => {},
-    );
+  const srunOf = (own: string[], script: string) => ({
+    program: 'srun',
+    args: ['--nodes=1', ...own, '--ntasks=1', '--unbuffered', '/bin/sh', '-c', script],
+    workingDirectory: folder,
+    environment: {},
   });
-  const ended = srun.ended.then(
-    async () => (await setTimeout(0), jobFailure(host, log, runningId)),
-    (error: UserError) => error,
-  );
-  void ended.then(() => {
+  const srun = spawnOn(login, srunOf(['--job-name=warpbench', ...options], sessionScript()), { isJob: true });
+  const waiting = new AbortController();
+  let [queuedId, runningId]: (string | undefined)[] = [];
+  let step: string[] = [];
+  const shell = new Shell(host, {
+    ...srun,
+    explain: (log) => jobFailure(host, log, runningId),
+    openChannel: (script): Channel => spawnOn(login, srunOf(step, script)),
+    onLog(log) {
+      const job = /job (\d+) queued/.exec(log)?.[1];
+      if (!job || queuedId || waiting.signal.aborted) return;
+      queuedId = job;
+      const report = (state: Partial<QueueState>) => onQueue?.({ host, job, phase: 'waiting', ...state });
+      watchQueue(login, job, report, waiting.signal).catch(() => {});
+    },
+  });
+  void shell.ended.then(() => {
     const job = runningId ?? queuedId;
     if (job) onQueue?.({ host, job, phase: 'ended' });
   });
-  const agent = new Agent(host, { input: srun.pipe, output: srun.pipe, ended });
   const cancel = () => srun.kill('SIGTERM');
   signal?.addEventListener('abort', cancel);
-  const [, id = '', node] = await agent.ready.finally(() => {
+  const { job: id, node } = await shell.ready.finally(() => {
     waiting.abort();
     signal?.removeEventListener('abort', cancel);
     signal?.throwIfAborted();
   });
   runningId = id;
+  // Such a step claims nothing of what the job has.
+  step = [`--jobid=${id}`, `--nodelist=${node}`, '--overlap', '--gres=none', '--mem=0', '--quiet'];
   onQueue?.({ host, job: id, phase: 'running', node });
-  return { agent, id, close: () => agent.close() };
+  return { shell, id, close: () => shell.close() };
 }

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import type { Command } from '../../../protocol/build';
+import { t } from '../../../protocol/i18n';
 import { privateTemporaryFolder } from '../../build/work-folder';
 import { hashOf } from '../../fingerprint';
 import { findProgram, inheritedEnvironment, searchPath } from '../../toolchain/environment';
@@ -38,8 +39,8 @@ export function sshCommand(destination: Destination, flags: string[], remoteComm
     searchPath(process.env).filter((folder) => path.isAbsolute(folder)),
   );
   if (!program) {
-    throw new UserError('no-ssh', 'Remote machines are reached with ssh, which was not found.', {
-      fix: 'Install the OpenSSH client.',
+    throw new UserError('no-ssh', t`Remote machines are reached with ssh, which was not found.`, {
+      fix: t`Install the OpenSSH client.`,
     });
   }
   const config = destination.sshConfig ? ['-F', destination.sshConfig] : [];
@@ -65,40 +66,40 @@ export async function disconnect(destination: Destination): Promise<boolean> {
 
 const askFirst = (host: string) =>
   SHARES_CONNECTIONS
-    ? `Build from a terminal or the Build pane, or run "warpbench remote check ${host}", and answer ssh there.`
-    : `Run "ssh ${host}" in a terminal until it asks nothing.`;
+    ? t`Build from a terminal or the Build pane, or run "warpbench remote check ${host}", and answer ssh there.`
+    : t`Run "ssh ${host}" in a terminal until it asks nothing.`;
 
 const FAILURES: [RegExp, (host: string) => [code: string, message: string, fix: string]][] = [
   [
     /IDENTIFICATION HAS CHANGED|Host key for .* has changed|REVOKED HOST KEY/,
     (host) => [
       'remote-key-changed',
-      `The host key of ${host} is not the one that you accepted before, so nothing was sent.`,
-      'Ask its administrator whether the key was replaced. Only then remove the old one with "ssh-keygen -R".',
+      t`The host key of ${host} is not the one that you accepted before, so nothing was sent.`,
+      t`Ask its administrator whether the key was replaced. Only then remove the old one with "ssh-keygen -R".`,
     ],
   ],
   [
     /Host key verification failed/,
     (host) => [
       'remote-key-unknown',
-      `You have not accepted the host key of ${host} yet.`,
-      `${askFirst(host)} Compare the fingerprint with the one that its administrator gives.`,
+      t`You have not accepted the host key of ${host} yet.`,
+      t`${askFirst(host)} Compare the fingerprint with the one that its administrator gives.`,
     ],
   ],
   [
     /Permission denied \(.*(password|keyboard-interactive)/,
     (host) => [
       'remote-password',
-      `${host} wants a password or a second factor.`,
-      `${askFirst(host)} Or install your key with "ssh-copy-id ${host}".`,
+      t`${host} wants a password or a second factor.`,
+      t`${askFirst(host)} Or install your key with "ssh-copy-id ${host}".`,
     ],
   ],
   [
     /Permission denied \(|Too many authentication failures/,
     (host) => [
       'remote-refused',
-      `${host} refused the login.`,
-      `Check User and IdentityFile in your ssh config, and unlock your key with "ssh-add". "ssh ${host}" must work.`,
+      t`${host} refused the login.`,
+      t`Check User and IdentityFile in your ssh config, and unlock your key with "ssh-add". "ssh ${host}" must work.`,
     ],
   ],
 ];
@@ -111,8 +112,8 @@ export const needsAnswers = (error: unknown): boolean =>
 export function sshFailure(host: string, log: string): UserError {
   const [code, message, fix] = FAILURES.find(([pattern]) => pattern.test(log))?.[1](host) ?? [
     'remote-unreachable',
-    `${host} could not be reached.`,
-    `Check the network or VPN, and that "ssh ${host}" works.`,
+    t`${host} could not be reached.`,
+    t`Check the network or VPN, and that "ssh ${host}" works.`,
   ];
   return new UserError(code, `${message}\n${log.trim().split(/\r?\n/).slice(-3).join('\n')}`.trim(), { fix });
 }

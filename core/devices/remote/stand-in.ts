@@ -6,7 +6,8 @@ import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import { encodeMessage, messageReader, type Field } from '../../lab/messages';
 import { asUserError } from '../../user-error';
-import type { RemoteProcess, TerminalRequest } from './agent';
+import type { TerminalRequest } from './process-script';
+import type { RemoteProcess } from './run-on';
 
 export interface Attachment {
   terminal: TerminalRequest;
@@ -39,8 +40,8 @@ export async function serveStandIn(socket: Socket, work: RemoteWork): Promise<vo
     const onMessage = ([first, ...fields]: Buffer[]) => {
       const [kind, [a = '', b, c]] = [String(first), String(first) === 'input' ? [] : fields.map(String)];
       if (kind === 'hello') resolve({ marks: a, rows: Number(b), columns: Number(c) });
-      if (kind === 'input') child?.pipe.write(fields[0], () => tell('more'));
-      if (kind === 'end') child?.pipe.end();
+      if (kind === 'input') child?.input.write(fields[0], () => tell('more'));
+      if (kind === 'end') child?.input.end();
       if (kind === 'signal') child?.kill(a as NodeJS.Signals);
       if (kind === 'resize') child?.resize(Number(a), Number(b));
     };
@@ -50,15 +51,10 @@ export async function serveStandIn(socket: Socket, work: RemoteWork): Promise<vo
 
   const localized = (bytes: Buffer) => Buffer.from(work.toLocal(bytes.toString('latin1')), 'latin1');
 
-  async function forward(stream: Readable, kind: string): Promise<void> {
+  function forward(stream: Readable, kind: string, isForPerson: boolean): void {
     const resume = () => stream.resume();
     socket.on('drain', resume).on('close', resume);
-    stream.on(
-      'data',
-      (bytes: Buffer) =>
-        tell(kind, stream === child?.pipe && terminal?.marks[2] !== 'o' ? bytes : localized(bytes)) || stream.pause(),
-    );
-    await new Promise((resolve) => stream.on('end', resolve));
+    stream.on('data', (bytes: Buffer) => tell(kind, isForPerson ? localized(bytes) : bytes) || stream.pause());
   }
 
   const attachment = { terminal, signal: gone.signal, say: (text: string) => void tell('note', text) };
@@ -67,14 +63,9 @@ export async function serveStandIn(socket: Socket, work: RemoteWork): Promise<vo
     if (gone.signal.aborted) started.kill('SIGKILL');
     socket.on('close', () => started.kill('SIGKILL'));
     tell('started');
-    const shown = terminal.marks[1] === 't' ? 'output' : 'errors';
-    await Promise.all([
-      forward(started.pipe, 'output'),
-      forward(started.errors, 'errors'),
-      forward(started.terminal, shown),
-    ]);
-    tell('ended');
-    const ending = await started.ended;
+    forward(started.output, 'output', terminal.marks[1] === 't' || terminal.marks[2] === 'o');
+    forward(started.errors, 'errors', true);
+    const ending = await started.ended.finally(() => tell('ended'));
     await work.finish(attachment, ending);
     tell('exit', ending.status, ending.signal ?? '');
   } catch (error) {

@@ -1,18 +1,17 @@
 /** Brings back the files that a program wrote. Nothing here is replaced unless the program had it to read. */
 import { randomUUID } from 'node:crypto';
-import { createWriteStream, lstatSync } from 'node:fs';
-import { mkdir, readFile, rename, rm } from 'node:fs/promises';
+import { lstatSync } from 'node:fs';
+import { readFile, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { PROJECT_FILE_NAME } from '../../../protocol/file-kinds';
 import { stampOf } from '../../fingerprint';
 import { cachePath } from '../../paths';
 import { writeAtomically } from '../../text/text-file';
-import type { Agent } from './agent';
+import type { Shell } from './shell';
 import type { Connection } from './connection';
 import { withLedger } from './mirror';
 import type { PathMap } from './path-map';
-import { listFiles, readParts, type RemoteStamp } from './remote-files';
+import { download, listFiles, type RemoteStamp } from './remote-files';
 
 export const MAX_WRITTEN_BYTES = 1024 ** 3;
 /** Larger files are taken to differ. */
@@ -28,14 +27,9 @@ export interface Returned {
   left: string[];
 }
 
-export async function download(agent: Agent, remote: string, file: string): Promise<void> {
-  await mkdir(path.dirname(file), { recursive: true });
-  await pipeline(readParts(agent, remote), createWriteStream(file));
-}
-
-export async function listBelow(agent: Agent, map: PathMap, folders: string[]): Promise<Listing> {
+export async function listBelow(shell: Shell, map: PathMap, folders: string[]): Promise<Listing> {
   const cache = `${map.toRemote(cachePath())}/`;
-  const listings = await Promise.all(folders.map((folder) => listFiles(agent, map.toRemote(folder))));
+  const listings = await Promise.all(folders.map((folder) => listFiles(shell, map.toRemote(folder))));
   return new Map(listings.flatMap((listing) => [...listing]).filter(([file]) => !file.startsWith(cache)));
 }
 
@@ -60,7 +54,7 @@ function* placesFor(file: string, host: string): Generator<string, never> {
 }
 
 export function bringBack(connection: Connection, map: PathMap, before: Listing, after: Listing): Promise<Returned> {
-  const { agent } = connection;
+  const { shell } = connection;
   const changed = [...after].filter(([file, { stamp }]) => before.get(file)?.stamp !== stamp);
   const returned: Returned = { written: [], beside: [], left: [] };
   if (changed.length === 0) return Promise.resolve(returned);
@@ -74,13 +68,13 @@ export function bringBack(connection: Connection, map: PathMap, before: Listing,
       const file = path.normalize(map.toLocal(remote));
       const partial = path.join(path.dirname(file), `.warpbench-${randomUUID()}`);
       try {
-        await download(agent, remote, partial);
+        await download(shell, remote, bytes, partial);
         // A project file says what is run on this machine, which is not for the other one to decide.
         const isProjectFile = path.basename(file) === PROJECT_FILE_NAME;
         const copy = ledger.get(file);
         const isAsSent =
           copy !== undefined && copy.here === stampOf(file)?.stamp && copy.there === before.get(remote)?.stamp;
-        for (const place of placesFor(file, agent.host)) {
+        for (const place of placesFor(file, shell.host)) {
           const isFree = place === file ? !isProjectFile && (isAsSent || !isTaken(file)) : !isTaken(place);
           if (isFree) await moveOver(partial, place);
           else if (!(await areSame(place, partial, bytes))) continue;

@@ -100,17 +100,37 @@ class Channel {
   long readSome(void *buffer, size_t bytes) { return _read(_fileno(stream), buffer, (unsigned)bytes); }
   void lock(bool on) { on ? _lock_file(stream) : _unlock_file(stream); }
 #else
-  static FILE *open(const char *address) {
+  int replies = -1;
+
+  // On another machine the address is a named pipe, NAME.out, and replies come through NAME.in.
+  FILE *openPipes(const char *address, int nameBytes) {
+    char other[256];
+    snprintf(other, sizeof other, "%.*s.in", nameBytes, address);
+    FILE *const input = fopen(other, "rb");
+    if (!input) return nullptr;
+    replies = fileno(input);
+    return fopen(address, "wb");
+  }
+
+  FILE *open(const char *address) {
+    const char *const suffix = strrchr(address, '.');
+    if (suffix && strcmp(suffix, ".out") == 0) return openPipes(address, (int)(suffix - address));
     sockaddr_un name = {};
     name.sun_family = AF_UNIX;
     strncpy(name.sun_path, address, sizeof name.sun_path - 1);
     const int descriptor = socket(AF_UNIX, SOCK_STREAM, 0);
-    if (connect(descriptor, (const sockaddr *)&name, sizeof name) == 0) return fdopen(descriptor, "wb");
+    if (connect(descriptor, (const sockaddr *)&name, sizeof name) == 0) return fdopen(replies = descriptor, "wb");
     close(descriptor);
     return nullptr;
   }
-  long readSome(void *buffer, size_t bytes) { return (long)read(fileno(stream), buffer, bytes); }
-  void lock(bool on) { on ? flockfile(stream) : funlockfile(stream); }
+  long readSome(void *buffer, size_t bytes) { return (long)read(replies, buffer, bytes); }
+  // A program and the programs that it starts all share one named pipe.
+  void lock(bool on) {
+    if (on) flockfile(stream);
+    while (lockf(fileno(stream), on ? F_LOCK : F_ULOCK, 0) != 0 && errno == EINTR) {
+    }
+    if (!on) funlockfile(stream);
+  }
 #endif
 };
 

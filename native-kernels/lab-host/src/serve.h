@@ -119,6 +119,8 @@ inline Message answer(Fields request) {
 #endif
   FILE *const replies = fdopen(dup(1), "wb");
   dup2(2, 1);
+  // core/devices/remote/printed-first.ts says why.
+  const bool marksReplies = getenv("WARPBENCH_MARKS_REPLIES") != nullptr;
   for (Inbox inbox;;) {
     Message request = inbox.take(), reply;
     try {
@@ -127,6 +129,7 @@ inline Message answer(Fields request) {
     } catch (const std::exception &error) {
       reply = {error.what()};
     }
+    if (marksReplies) putchar(0xff);
     fflush(stdout);
     send(replies, reply);
   }

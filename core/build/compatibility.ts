@@ -43,13 +43,18 @@ export function replacerInputs(settings: Settings): { hasRealOpenGl: boolean; ot
   };
 }
 
-export function compatibilityReplacer(settings: Settings, exists: (file: string) => boolean = existsSync): Replacer {
+/** `platform` is that of the machine that compiles. */
+export function compatibilityReplacer(
+  settings: Settings,
+  exists: (file: string) => boolean = existsSync,
+  platform = process.platform,
+): Replacer {
   const { hasRealOpenGl, otherIncludeDirs } = replacerInputs(settings);
   const standIn = (name: string) => installedPath('native-kernels', 'compat', name);
   return (written, found) => {
     const name = written.replaceAll('\\', '/').toLowerCase();
     const known =
-      HELPERS.get(path.posix.basename(name)) ?? (process.platform === 'win32' ? undefined : WINDOWS_HEADERS.get(name));
+      HELPERS.get(path.posix.basename(name)) ?? (platform === 'win32' ? undefined : WINDOWS_HEADERS.get(name));
     if (known && !found && !otherIncludeDirs.some((folder) => exists(path.resolve(folder, written)))) {
       return standIn(known);
     }

@@ -147,7 +147,7 @@ export async function prepareConfigured(request: BuildRequest, read: ReadProject
   const isChosen = (file: string) =>
     configured.layersOf(file).some(({ section }) => writtenValue(section, 'cuda.relocatable') !== undefined);
   const toolkit = device.kind === 'gpu' ? toolchain.toolkit : undefined;
-  const staging = new Staging(index, workDir, toolkit, toolchain.environment);
+  const staging = new Staging(index, workDir, toolkit, toolchain.environment, toolchain.platform);
   const staged = await Promise.all(
     [...sources.files, ...(request.extraSources ?? [])].map(async (source): Promise<Unit> => {
       const own = settingsOf(source);

@@ -60,6 +60,7 @@ export class Staging {
     /** The one that compiles, if any does. */
     private readonly toolkit?: Toolkit,
     private readonly environment: Environment = {},
+    private readonly platform = process.platform,
   ) {}
 
   /** Read this once every source is staged: what one of them needs can change what another gets. */
@@ -94,11 +95,11 @@ export class Staging {
         this.index,
         settings.includeDirs,
         settings.sourceEncoding,
-        compatibilityReplacer(settings, (header) => this.index.has(header)),
+        compatibilityReplacer(settings, (header) => this.index.has(header), this.platform),
       );
     this.graphs.set(search, graph);
     const nodes = await graph.reachedFrom(file);
-    const adaptation = new Adaptation(nodes, this.toolkit);
+    const adaptation = new Adaptation(nodes, this.toolkit, this.platform);
     const copied = filesToCopy(nodes, adaptation);
     const nameOf = (original: string) => plainName(original, [original, search]);
     const pathOf = ({ target, found }: Edge) =>
@@ -119,7 +120,10 @@ export class Staging {
     return {
       staged: `staged/${nameOf(file)}`,
       reached: sources.map((source) => source.file),
-      alsoFound: furtherLookups(sources, settings, this.environment).filter((header) => this.index.has(header)),
+      alsoFound: furtherLookups(sources, settings, this.environment).filter(
+        (header) => this.index.has(header),
+        this.platform,
+      ),
       outsideIncludes: nodes.flatMap(({ source, edges }) =>
         source.outline.includes.filter((own) => !edges.some(({ include }) => include === own)).map(({ name }) => name),
       ),

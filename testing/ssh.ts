@@ -34,9 +34,10 @@ export const SSHD = `${SERVERS}/usr/sbin/sshd -e -f /mnt/sshd_config`;
 /** For `startCli`: gives the command a terminal. */
 export const inTerminal = (words: string[]) => ['script', '-qfec', words.map(quoteForShell).join(' '), '/dev/null'];
 
+/** The wait may include a first build, with the CPU runtime, on a busy machine. */
 export async function until(isDone: () => unknown, describe: () => string): Promise<void> {
   for (let tries = 0; !(await isDone()); tries++) {
-    if (tries === 600) throw new Error(describe());
+    if (tries === 2000) throw new Error(describe());
     await setTimeout(50);
   }
 }

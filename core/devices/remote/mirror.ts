@@ -96,6 +96,9 @@ export function send<Answer>(connection: Connection, map: PathMap, shipment: Shi
     const names = new Set(wanted.map(({ file }) => file));
     const outdated = [...ledger].filter(([file, copy]) => !names.has(file) && isOutdated(file, copy));
     const edited = wanted.filter(({ file, here }) => ledger.get(file)?.here !== here);
+    // A file that has become a folder is in the way of what that holds.
+    const inTheWay = outdated.filter(([file]) => existsSync(file) && !stampOf(file)).map(([, { remote }]) => remote);
+    await remove(shell, inTheWay);
     const { done } = await dispatch(connection, ledger, edited, shipment);
     const remotes = [...wanted, ...outdated.map(([, copy]) => copy)].map(({ remote }) => remote);
     const [stamps, answer] = await Promise.all([stampsOf(shell, remotes), ask?.(), done]);
@@ -105,7 +108,10 @@ export function send<Answer>(connection: Connection, map: PathMap, shipment: Shi
     const stale = outdated
       .filter(([, { there }], index) => !there || there === stamps[wanted.length + index]?.stamp)
       .map(([, { remote }]) => remote);
-    await remove(shell, stale);
+    await remove(
+      shell,
+      stale.filter((remote) => !inTheWay.includes(remote)),
+    );
     for (const [file] of outdated) ledger.delete(file);
     await (
       await dispatch(connection, ledger, spoiled, shipment)

@@ -288,12 +288,18 @@ describe.skipIf(!hasSshd)('over a real sshd that sees none of our files', () => 
     await untilNothingRuns();
   });
 
-  it('carries large files both ways', async () => {
+  it('carries large files both ways, and a folder that was a file', async () => {
     const content = Buffer.alloc(3_000_001, 'abcdefg');
     const main = '#include <stdlib.h>\nint main(int n, char **words) { return system("cat 大*.bin > copy.bin"); }';
     const project = new TestProject({ 'main.c': main, '大 1.bin': content });
     expect((await run(project, ['--', '大 1.bin'])).status).toBe(0);
     expect(fs.readFileSync(project.path('copy.bin')).equals(content)).toBe(true);
+    fs.rmSync(project.path('copy.bin'));
+    project.write({
+      'copy.bin/inner': 'x',
+      'main.c': '#include <stdio.h>\nint main() { return getc(fopen("copy.bin/inner", "r")); }',
+    });
+    expect((await run(project)).status).toBe('x'.charCodeAt(0));
   });
 
   it.for([

@@ -76,13 +76,14 @@ export class RunFolder {
         say(
           t`Sending ${plural(changed.length, '# file', '# files')} (${megabytes(bytesOf(changed))}) to ${remote.host}.`,
         );
-      [, this.listing] = await Promise.all([
-        makeFolders(
-          connection.shell,
+      const { shell } = connection;
+      this.listing = await send(connection, map, { files, signal, onSending }, async () => {
+        const made = makeFolders(
+          shell,
           folders.map((folder) => map.toRemote(folder)),
-        ),
-        send(connection, map, { files, signal, onSending }, () => listBelow(connection.shell, map, this.watched)),
-      ]);
+        );
+        return (await Promise.all([made, listBelow(shell, map, this.watched)]))[1];
+      });
     });
   }
 

@@ -97,6 +97,17 @@ describe.skipIf(!hasMountNamespaces)('on a small disk', () => {
     expect(await build(4)).toMatchObject({ ok: true });
   });
 
+  test('a trace that does not fit leaves no part of itself', async () => {
+    const project = new TestProject({
+      'main.cu': '__global__ void k() {}\nint main() { for (int i = 0; i < 500; i++) k<<<1, 1>>>(); }',
+    });
+    const disk = await mount(project.path('../out'), 1);
+    disk.fill(8192);
+    const output = `--output=${project.path('../out/trace.json')}`;
+    expect((await disk.cli(['trace', project.folder, '--device=cpu', output])).stdout).toContain('disk-full');
+    expect(fs.existsSync(disk.outside('trace.json'))).toBe(false);
+  });
+
   test.for([
     ['import', 'old.vcproj'],
     ['export', 'cmake', 'custom.cpp'],

@@ -1,5 +1,6 @@
 /** The Trace Event Format, which Perfetto and chrome://tracing open. */
 import { createWriteStream } from 'node:fs';
+import { lstat, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import {
   MEMORY_KINDS,
@@ -113,5 +114,10 @@ function* chromeTraceText(trace: Trace): Generator<string> {
 }
 
 export async function saveChromeTrace(trace: Trace, file: string, signal?: AbortSignal): Promise<void> {
-  await pipeline(chromeTraceText(trace), createWriteStream(file), { signal });
+  const stream = createWriteStream(file);
+  await pipeline(chromeTraceText(trace), stream, { signal }).catch(async (error: unknown) => {
+    // Half a trace opens in nothing. The name may also be a device's or a pipe's.
+    if (stream.bytesWritten > 0 && (await lstat(file)).isFile()) await rm(file);
+    throw error;
+  });
 }

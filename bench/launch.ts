@@ -14,7 +14,7 @@ import { median, printTable } from './measure';
 import { bareMonaco, measureInWindow, usageOf, writeBareApp } from './window';
 
 /** Chromium has a script's code cache from its third load on. */
-const WARM_UP_ROUNDS = 3;
+const WARM_UP_ROUNDS = 2;
 const ROUNDS = 5;
 const IDLE_MS = 5000;
 const SOURCE = readFileSync(path.join(repositoryRoot, 'native-kernels/samples/julia/julia.cu'), 'utf8');

@@ -62,9 +62,16 @@ async function commands(sandbox: Sandbox): Promise<void> {
 /** Gets the window ready, and returns what is to be timed. */
 type Scene = (app: App, count: number) => Promise<() => Promise<unknown>>;
 
-async function checked({ statusBar }: App): Promise<void> {
-  await delay(300);
-  await statusBar.getByText('Checking').waitFor({ state: 'hidden', ...PATIENCE });
+const QUIET = { intervalMs: 500, processorMs: 50 };
+
+/** The processor time used so far, once compilers, clangd and the window have all come to rest. */
+async function usedWhenQuiet(app: App): Promise<number> {
+  for (let beforeMs = -Infinity; ; await delay(QUIET.intervalMs)) {
+    await app.statusBar.getByText('Checking').waitFor({ state: 'hidden', ...PATIENCE });
+    const { processorMs } = await usageOfApp(app);
+    if (processorMs - beforeMs <= QUIET.processorMs) return processorMs;
+    beforeMs = processorMs;
+  }
 }
 
 const keystroke: Scene = async (app) => {
@@ -73,8 +80,7 @@ const keystroke: Scene = async (app) => {
   await app.page.locator('.codelens-decoration').first().waitFor(PATIENCE);
   await app.runCommand('Show Problems');
   await app.openFile('main.cu:2');
-  await checked(app);
-  return () => app.page.keyboard.press(';').then(() => checked(app));
+  return () => app.page.keyboard.press(';');
 };
 
 const propertyPage: Scene = async (app) => async () => {
@@ -115,9 +121,9 @@ async function window(sandbox: Sandbox): Promise<void> {
     await app.runCommand('Open Folder');
     await app.page.locator('.toolbar-project', { hasText: path.basename(folder) }).waitFor(PATIENCE);
     const work = await scene(app, count);
-    const before = await usageOfApp(app);
+    const beforeMs = await usedWhenQuiet(app);
     await work();
-    return (await usageOfApp(app)).processorMs - before.processorMs;
+    return (await usedWhenQuiet(app)) - beforeMs;
   });
 }
 

@@ -8,7 +8,7 @@ import { _electron, type Page } from '@playwright/test';
 import type { Sandbox } from '../e2e/fixture';
 import { provideElectron } from '../scripts/electron-binary';
 import { printTable, quantile, type Row } from './measure';
-import { bareMonaco, measureInWindow, PATIENCE, writeBareApp } from './window';
+import { bareMonaco, measureInWindow, writeBareApp } from './window';
 
 const LINES = 20_000;
 /** Inside the kernel in the middle of the file. */
@@ -16,7 +16,8 @@ const TYPING_LINE = LINES / 2 + 4;
 const STATEMENT = 'values[index] = fminf(values[index] * scale, threadIdx.x + blockDim.x); ';
 /** About 110 words a minute, and no multiple of a frame. */
 const KEY_INTERVAL_MS = 110;
-const SETTLE_MS = 2000;
+/** For the other window's background work to die down. */
+const SETTLE_MS = 6000;
 
 const kernel = (number: number) => `// Kernel ${number}.
 __global__ void kernel${number}(float *values, float scale, int count) {
@@ -83,9 +84,7 @@ async function typing(sandbox: Sandbox): Promise<void> {
         });
       }
     };
-    await app.statusBar.getByText('Checking').waitFor({ state: 'hidden', ...PATIENCE });
     await typeInBoth('Nothing');
-    await app.statusBar.getByText('Checking').waitFor({ state: 'hidden', ...PATIENCE });
     await app.runCommand('Build');
     await app.statusBar.getByText('Building').waitFor();
     await app.openFile(`long.cu:${TYPING_LINE}`);

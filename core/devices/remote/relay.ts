@@ -22,11 +22,11 @@ export interface Relay {
 const EXPLANATION_MS = 3000;
 
 /** Ends once nobody writes to the pipes. */
-const forProcess = (name: string) => `cat <&3 >${name}.in 2>/dev/null & input=$!
-cat ${name}.err >&2 & errors=$!
+const forProcess = (name: string) => `cat <&3 >${name}.in & input=$!
+cat ${name}.err >&4 & errors=$!
 cat ${name}.out
 wait $errors
-kill $input 2>/dev/null`;
+kill $input`;
 
 /** Holds both pipes open, so that programs may come and go, until its input ends. */
 const forFrames = (name: string) => `cat <>${name}.out & frames=$!

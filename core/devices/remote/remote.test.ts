@@ -288,6 +288,17 @@ describe.skipIf(!hasSshd)('over a real sshd that sees none of our files', () => 
     await untilNothingRuns();
   });
 
+  it('ends though a daemon holds its output, and brings back the files whose names it can read', async () => {
+    const script = String.raw`mkfifo /mnt/hold; setsid cat /mnt/hold & : >$(printf '\\326\\320'); echo ok >ok.txt; sleep 1`;
+    const project = new TestProject({ 'main.c': `#include <stdlib.h>\nint main() { return system("${script}"); }` });
+    const { status, stderr } = await run(project);
+    await fs.promises.writeFile(far.path('hold'), '');
+    expect([status, project.read('ok.txt')]).toEqual([0, 'ok\n']);
+    expect(stderr).toContain('its name is not UTF-8');
+    expect(stderr).not.toContain('Terminated');
+    await untilNothingRuns();
+  });
+
   it('carries large files both ways, and a folder that was a file', async () => {
     const content = Buffer.alloc(3_000_001, 'abcdefg');
     const main = '#include <stdlib.h>\nint main(int n, char **words) { return system("cat 大*.bin > copy.bin"); }';

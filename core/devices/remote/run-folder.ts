@@ -91,7 +91,7 @@ export class RunFolder {
     return this.inTurn(async () => {
       const { connection, map, listing: before = new Map(), remote } = this;
       this.listing = await listBelow(connection.shell, map, this.watched);
-      const { written, beside, left } = await bringBack(connection, map, before, this.listing);
+      const { written, beside, left, misnamed } = await bringBack(connection, map, before, this.listing);
       const shown = (file: string) => path.relative(remote.projectFolder, file);
       const names = [
         ...written.slice(0, MAX_NAMES_SHOWN).map(shown),
@@ -103,6 +103,7 @@ export class RunFolder {
         say(
           t`Your ${shown(wanted)} is not the one that the program had, so the program's is saved as ${shown(saved)}.`,
         );
+      for (const file of misnamed) say(t`Not brought back, since its name is not UTF-8: ${remote.host}:${file}`);
       for (const file of left) say(t`Too large to bring back: ${remote.host}:${file}`);
     });
   }

@@ -51,7 +51,7 @@ for file; do signal_group KILL "$file"; done
 [ -e temporaries ] && xargs -0 rm -rf -- <temporaries
 cd / && rm -rf "$session"`;
 
-/** Joins its own streams to the named pipes of `name`, with the commands of `relay`. */
+/** Joins its own streams to the named pipes of `name`, with the commands of `relay`. They find its input as 3 and its errors as 4. */
 export const relayScript = (session: string, name: string, relay: string): string => `{
 cd ${quoteForShell(session)} || exit
 trap 'rm -f relay${name}.pid' EXIT
@@ -60,7 +60,7 @@ echo $$ >relay${name}.pid && [ ! -e ending ] || exit
 mkfifo ${name}.in ${name}.out ${name}.err 2>/dev/null
 printf '\\n${GREETING}\\n'
 printf '\\n${GREETING}\\n' >&2
-exec 3<&0
+exec 3<&0 4>&2 2>/dev/null
 ${relay}
 exit 0
 }`;

@@ -25,6 +25,8 @@ export interface Returned {
   beside: [wanted: string, saved: string][];
   /** By the host's paths. */
   left: string[];
+  /** Also left there: their names are not UTF-8. */
+  misnamed: string[];
 }
 
 export async function listBelow(shell: Shell, map: PathMap, folders: string[]): Promise<Listing> {
@@ -56,11 +58,15 @@ function* placesFor(file: string, host: string): Generator<string, never> {
 export function bringBack(connection: Connection, map: PathMap, before: Listing, after: Listing): Promise<Returned> {
   const { shell } = connection;
   const changed = [...after].filter(([file, { stamp }]) => before.get(file)?.stamp !== stamp);
-  const returned: Returned = { written: [], beside: [], left: [] };
+  const returned: Returned = { written: [], beside: [], left: [], misnamed: [] };
   if (changed.length === 0) return Promise.resolve(returned);
   return withLedger(connection, undefined, async (ledger) => {
     let room = MAX_WRITTEN_BYTES;
     for (const [remote, { stamp: there, bytes }] of changed.sort(([, a], [, b]) => a.bytes - b.bytes)) {
+      if (remote.includes('\uFFFD')) {
+        returned.misnamed.push(remote);
+        continue;
+      }
       if ((room -= bytes) < 0) {
         returned.left.push(remote);
         continue;

@@ -8,6 +8,7 @@ import { languageOf, readProject } from '../build/prepare';
 import type { Language } from '../build/step';
 import { hashOf } from '../fingerprint';
 import { forEditor } from '../libraries/for-editor';
+import { mapInBatches } from '../lists';
 import { usesCMake } from '../interop/cmake/detect';
 import { FOR_EDITOR } from '../interop/cmake/open';
 import { isInside } from '../paths';
@@ -81,7 +82,7 @@ export class Codebase {
 
   private readonly listing = memoize(async (root) => {
     const found = await glob('**', { cwd: root, followSymbolicLinks: false, ignore: ['**/node_modules'] });
-    return found.map((name) => path.resolve(root, name)).sort();
+    return mapInBatches(found.sort(), (name) => path.resolve(root, name));
   });
 
   private async sourcesIn(folder: string, preferred: string): Promise<string[]> {

@@ -11,6 +11,9 @@ import { Codebase } from './codebase';
 import type { Query } from './query';
 import { Supervisor, type SupervisorOptions } from './supervisor';
 
+/** A checkout reports its changes in many parts, and each refresh may list the whole folder. */
+const SETTLE_MS = 300;
+
 export interface ServiceOptions extends SupervisorOptions {
   findToolkit: () => Promise<Toolkit | undefined>;
 }
@@ -35,6 +38,7 @@ export class LanguageService {
   private readonly oneAtATime = pLimit(1);
   private toolkit: Promise<Toolkit | undefined> = Promise.resolve(undefined);
   private snapshot?: Promise<Codebase>;
+  private settling?: NodeJS.Timeout;
   private isEditedSinceSnapshot = false;
   private lastUsedFile?: string;
 
@@ -103,7 +107,9 @@ export class LanguageService {
   /** For sources, headers and sheets that were written, created or deleted. */
   filesChanged(files: string[]): void {
     for (const file of files) if (!this.texts.has(file)) this.supervisor?.session?.markChanged(file);
-    this.refresh();
+    this.snapshot = undefined;
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => this.refresh(), SETTLE_MS).unref();
   }
 
   /** The user's own files in the program that an open file is part of, wherever they are. */

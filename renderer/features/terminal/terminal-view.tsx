@@ -57,6 +57,8 @@ function createTerminal(name: TerminalName): Terminal {
     fontSize: 12,
     lineHeight: 1.2,
     scrollback: 10_000,
+    // Otherwise every broken escape in binary output is written to the console.
+    logLevel: 'off',
     minimumContrastRatio: 4.5,
     cursorInactiveStyle: name === 'build' ? 'none' : 'outline',
     theme: currentTheme(),

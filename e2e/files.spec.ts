@@ -248,3 +248,9 @@ test('a second start hands over its paths, and a failed save or backup loses not
   await save(app, 'b.cu');
   expect(sandbox.read('src/b.cu')).toBe('const int b;');
 });
+
+test("the explorer's buttons hide none of the sidebar's tabs", async ({ sandbox }) => {
+  const app = await sandbox.launchWith({ 'a.cu': '' });
+  await expect(app.button('Collapse Folders')).toBeVisible();
+  await expect(app.tab('Outline')).toBeInViewport({ ratio: 1 });
+});

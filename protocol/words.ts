@@ -2,11 +2,6 @@ import { figure, plural, t } from './i18n';
 
 export { figure };
 
-/** "1 error", "1,024 threads". */
-export function count(amount: number, noun: string): string {
-  return `${figure(amount)} ${noun}${amount === 1 ? '' : 's'}`;
-}
-
 /** In a terminal, a Chinese character takes two. */
 export const columnsOf = (text: string): number => text.replace(/[\u3000-\u9fff\uff01-\uff60]/g, '  ').length;
 

@@ -1,8 +1,7 @@
 /** A run on a host: in the host's copy of the project's folder, and on a cluster inside one Slurm job. */
 import { randomUUID } from 'node:crypto';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { connect as connectTo } from 'node:net';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { ATTACH_COMMAND, type RemoteRun, type RunCommand } from '../../../protocol/build';
@@ -11,6 +10,7 @@ import { narrateQueue, type QueueListener } from '../../../protocol/remote';
 import { installedPath } from '../../paths';
 import { listenPrivately, type PrivateSocket } from '../../process/private-socket';
 import type { Runnable, Site } from '../../run/site';
+import { makeScratchFolder } from '../../scratch';
 import type { Shell } from './shell';
 import { connect } from './connection';
 import { PathMap } from './path-map';
@@ -45,10 +45,7 @@ export async function openRemoteSite(
   const { shell: login } = connection;
   // Not in /tmp, which a cluster's nodes do not share.
   const folder = `${connection.folder}/runs/${randomUUID()}`;
-  const [files, collected] = await Promise.all([
-    RunFolder.open(connection, run, remote),
-    mkdtemp(path.join(tmpdir(), 'warpbench-run-')),
-  ]);
+  const [files, collected] = await Promise.all([RunFolder.open(connection, run, remote), makeScratchFolder()]);
   const made = Promise.all([makeFolders(login, [folder]), login.markTemporary(folder)]);
   made.catch(() => {});
   const map = new PathMap(remote.paths);

@@ -5,8 +5,8 @@
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { _electron, type Page } from '@playwright/test';
+import { provideElectron } from '../cli/app/electron-binary';
 import type { Sandbox } from '../e2e/fixture';
-import { provideElectron } from '../scripts/electron-binary';
 import { printTable, quantile, type Row } from './measure';
 import { bareMonaco, measureInWindow, writeBareApp } from './window';
 

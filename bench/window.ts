@@ -3,8 +3,8 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 import pidtree from 'pidtree';
+import { provideElectron } from '../cli/app/electron-binary';
 import { Sandbox, type App } from '../e2e/fixture';
-import { provideElectron } from '../scripts/electron-binary';
 import { hasDisplay, repositoryRoot, runScript, runWithDisplay } from '../scripts/run-script';
 import { describeLoad } from './measure';
 

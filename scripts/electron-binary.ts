@@ -1,1 +1,0 @@
-export { provideElectron } from '../cli/app/electron-binary';

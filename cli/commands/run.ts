@@ -5,7 +5,7 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { OutputWatcher } from '../../core/diagnostics/output-watcher';
 import { serveFrames } from '../../core/frames/frame-server';
-import { tieChild } from '../../core/process/orphans';
+import { startTied } from '../../core/process/orphans';
 import { signalDescendants } from '../../core/process/process-tree';
 import { describeSignal, statusOfSignal } from '../../core/run/exit';
 import { openSite, type Inspector, type Runnable, type Site } from '../../core/run/site';
@@ -65,8 +65,7 @@ async function runProgram(run: RunCommand, site: Site, flags: RunFlags): Promise
   const output = divertOutput ? process.stderr : process.stdout;
   const relay = flags.explain ? await relayOutput([output, process.stderr], (text) => watcher.add(text)) : undefined;
   const stdio = [0, ...(relay?.descriptors ?? [output.fd, 2])];
-  const child = spawn(command.program, command.args, { cwd: command.workingDirectory, env, stdio });
-  tieChild(child);
+  const child = startTied(() => spawn(command.program, command.args, { cwd: command.workingDirectory, env, stdio }));
   // A terminal sends Ctrl+C to the program itself.
   const stop = (name: NodeJS.Signals) =>
     (name === 'SIGINT' && process.stdin.isTTY) || !child.pid || void signalDescendants(child.pid, name);

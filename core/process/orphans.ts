@@ -32,4 +32,9 @@ export function tieProcess(pid: number | undefined): () => void {
   return () => running.delete(pid) && sendList();
 }
 
-export const tieChild = (child: ChildProcess): void => void child.once('exit', tieProcess(child.pid));
+/** The watcher starts first, or the child would be unwatched for as long as that takes. */
+export function startTied<Child extends ChildProcess>(start: () => Child): Child {
+  if (process.platform !== 'win32') watcher ??= startWatcher();
+  const child = start();
+  return child.once('exit', tieProcess(child.pid));
+}

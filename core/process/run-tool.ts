@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Command } from '../../protocol/build';
-import { tieChild } from './orphans';
+import { startTied } from './orphans';
 import { signalTree } from './process-tree';
 import { consoleCodePage, decodeConsoleOutput } from './windows';
 
@@ -36,13 +36,14 @@ export function runTool({ program, args }: Command, options: ToolOptions): Promi
   const { environment, workingDirectory, input, signal, maxLogBytes = MAX_LOG_BYTES, decode = decodeOutput } = options;
   signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, {
-      cwd: workingDirectory,
-      env: environment,
-      detached: process.platform !== 'win32',
-      windowsHide: true,
-    });
-    tieChild(child);
+    const child = startTied(() =>
+      spawn(program, args, {
+        cwd: workingDirectory,
+        env: environment,
+        detached: process.platform !== 'win32',
+        windowsHide: true,
+      }),
+    );
     const chunks: Buffer[] = [];
     let bytes = 0;
     const collect = (chunk: Buffer) => {

@@ -9,6 +9,9 @@ const isMonacos = (rule: string, html: string) =>
 async function findings({ page }: App, options: axe.RunOptions): Promise<string[]> {
   if (!(await page.evaluate(() => 'axe' in globalThis))) await page.evaluate(axe.source);
   const violations = await page.evaluate(async (chosen) => {
+    // What is fading in would be judged by its passing colour. A spinner or a caret never ends.
+    for (const animation of document.getAnimations())
+      if (animation.effect?.getComputedTiming().endTime !== Infinity) animation.finish();
     const inPage = (globalThis as unknown as { axe: typeof axe }).axe;
     return (await inPage.run({ ...chosen, resultTypes: ['violations'] })).violations;
   }, options);

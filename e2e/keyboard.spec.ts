@@ -100,7 +100,8 @@ test('the window can be used without a mouse', async ({ sandbox }) => {
     await app.runCommand('Trace');
     await expect(page.getByRole('application', { name: 'Timeline' })).toBeVisible(BUILD_WAIT);
     await app.runCommand('Show Timeline');
-    await press(app, 'ArrowRight', 'Home');
+    await expect(page.getByRole('application', { name: 'Timeline' })).toBeFocused();
+    await press(app, 'Home');
     await expect(page.getByRole('region', { name: 'Selected event' })).toContainText(/^cudaMalloc/);
     await walkRound(app);
     await press(app, 'ControlOrMeta+Shift+M', 'Home', 'Shift+F10');

@@ -22,6 +22,7 @@ export const zoomOut = (): void => zoom(1 / KEY_ZOOM);
 function neighbour({ events, lanes, laneOf }: Shown, along: number, across: number): number | undefined {
   const { selected, view } = useTrace.getState();
   const lane = lanes[selected === undefined ? 0 : clamp((laneOf[selected] ?? 0) + across, 0, lanes.length - 1)];
+  if (!Number.isFinite(along)) return lane?.ids.at(along < 0 ? 0 : -1);
   if (!lane || selected === undefined) return lane?.ids[nearestIn(lane, timeAt(view, 0.5)).at];
   const at = lane.ids.indexOf(selected);
   if (at >= 0) return lane.ids[clamp(at + along, 0, lane.ids.length - 1)];

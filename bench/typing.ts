@@ -48,6 +48,8 @@ const RECORD_PAINTS = `
 async function typeStatement(page: Page): Promise<number[]> {
   await page.bringToFront();
   await delay(SETTLE_MS);
+  // Typing in the palette is recorded too.
+  await page.evaluate('paintedAtMs.length = 0');
   const sentAtMs: number[] = [];
   for (const character of STATEMENT) {
     sentAtMs.push(Date.now());

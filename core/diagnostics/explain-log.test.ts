@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { CATALOGUE } from './catalogue/index';
-import { textPattern } from './explain';
+import { explainMessage, textPattern } from './explain';
 import { explainLog } from './explain-log';
 import { OutputWatcher } from './output-watcher';
 
@@ -117,4 +117,10 @@ test('a flood keeps its start and its end, however the text is split', () => {
   flood();
   for (const character of 'unspecified launch failure') watcher.add(character);
   expect(watcher.findings().map(({ code }) => code)).toEqual(['invalid-launch-configuration', 'launch-failure']);
+});
+
+test('a full disk is named even when gcc gives another cause', () => {
+  expect(explainMessage('<built-in>: when writing output to main.ii: Invalid argument', 'build')).toMatchObject({
+    code: 'disk-full',
+  });
 });

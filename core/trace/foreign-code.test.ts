@@ -11,7 +11,7 @@ test("a toolkit's, a compiler's and Warpbench's sources are foreign", () => {
     '/toolkit/include/cuda/pipeline',
     String.raw`C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v13.0\include\mma.hpp`,
     '/app/native-kernels/include/warpbench.h',
-    '/work/main.cudafe1.stub.c',
+    '/build/main.cudafe1.stub.c',
     './csu/libc-start.c',
   ];
   expect(files.filter((file) => !isForeignSource(file))).toEqual([]);

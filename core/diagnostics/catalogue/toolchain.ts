@@ -189,6 +189,13 @@ export const TOOLCHAIN: Entry[] = [
     fix: t`Use a newer clang. If the missing header is cuRAND's, install that part of the toolkit.`,
   },
   {
+    code: 'disk-full',
+    // After a short write, gcc names whichever error it last saw.
+    match: [/\bwhen writing output to /],
+    cause: t`A tool could not write its output. Usually the disk is full.`,
+    fix: t`Free some space, or set WARPBENCH_CACHE to a folder that has room.`,
+  },
+  {
     code: 'intellisense',
     match: [/\bE0020\b.*"(?:__syncthreads|threadIdx|blockIdx|blockDim|gridDim|atomic[A-Z]\w+)"/],
     cause: t`This comes from Visual Studio's editor, which reads the file as plain C++. It does not fail the build.`,

@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import { Dialog, Heading } from 'react-aria-components';
 import { t } from '../../protocol/i18n';
-import { errorMessage } from '../ipc';
 import { Button } from './controls';
+import { FormDialog } from './form-dialog';
 import { showModal } from './modal';
 
 export interface Question<Choice extends string> {
@@ -57,46 +57,24 @@ export interface NamePrompt {
 
 function NameDialog({ title, action, initial = '', submit, close }: NamePrompt & { close: (name?: string) => void }) {
   const [name, setName] = useState(initial);
-  const [problem, setProblem] = useState('');
-  const trySubmit = async () => {
-    try {
-      await submit(name.trim());
-      close(name.trim());
-    } catch (error) {
-      setProblem(errorMessage(error));
-    }
-  };
+  const trimmed = name.trim();
   return (
-    <Dialog className="popup dialog">
-      <Heading slot="title">{title}</Heading>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          void trySubmit();
-        }}
-      >
-        <input
-          className="text-input"
-          aria-label={t`Name`}
-          autoFocus
-          value={name}
-          onChange={(event) => setName(event.target.value)}
-          // The extension is seldom what changes.
-          onFocus={({ target }) => target.setSelectionRange(0, target.value.replace(/(?<=.)\.[^.]*$/, '').length)}
-        />
-        {problem && (
-          <p role="alert" className="error-text">
-            {problem}
-          </p>
-        )}
-        <div className="dialog-buttons">
-          <Button primary type="submit" isDisabled={!name.trim()}>
-            {action}
-          </Button>
-          <Button onPress={() => close()}>{t`Cancel`}</Button>
-        </div>
-      </form>
-    </Dialog>
+    <FormDialog
+      title={title}
+      action={action}
+      submit={trimmed ? () => submit(trimmed) : undefined}
+      close={(isSubmitted) => close(isSubmitted ? trimmed : undefined)}
+    >
+      <input
+        className="text-input"
+        aria-label={t`Name`}
+        autoFocus
+        value={name}
+        onChange={(event) => setName(event.target.value)}
+        // The extension is seldom what changes.
+        onFocus={({ target }) => target.setSelectionRange(0, target.value.replace(/(?<=.)\.[^.]*$/, '').length)}
+      />
+    </FormDialog>
   );
 }
 

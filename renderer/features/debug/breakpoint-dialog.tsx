@@ -6,7 +6,7 @@ import { baseName } from '../../paths';
 import type { MenuAction } from '../../ui/context-menu';
 import { showModal } from '../../ui/modal';
 import { breakpointAt, putBreakpoint, toggleBreakpoint, toggleEnabled } from './breakpoints';
-import { FormDialog } from './form-dialog';
+import { FormDialog } from '../../ui/form-dialog';
 import { useDebug } from './store';
 import { useThreadFields } from './thread-fields';
 
@@ -28,10 +28,11 @@ function BreakpointDialog({
   const change = { enabled: true, condition: condition.trim(), only: isEmpty ? undefined : chosen };
   return (
     <FormDialog
+      className="debug-dialog"
       title={t`Breakpoint at ${baseName(place.file)}:${place.line}`}
       action={t`Set Breakpoint`}
       submit={chosen && (() => putBreakpoint(place, change))}
-      close={close}
+      close={() => close()}
     >
       <label>
         {t`Condition`}
@@ -58,10 +59,11 @@ function FocusDialog({ close }: { close: () => void }) {
   const { fields, chosen } = useThreadFields(stop?.focus, true);
   return (
     <FormDialog
+      className="debug-dialog"
       title={t`Go to Thread`}
       action={t`Go`}
       submit={chosen && (() => request('debug.focus', chosen))}
-      close={close}
+      close={() => close()}
     >
       {fields}
       <p className="muted">

@@ -6,7 +6,7 @@ import { request } from '../../ipc';
 import type { MenuAction } from '../../ui/context-menu';
 import { showModal } from '../../ui/modal';
 import { addWatch, removeWatch, replaceWatch } from './breakpoints';
-import { FormDialog } from './form-dialog';
+import { FormDialog } from '../../ui/form-dialog';
 import { viewAsImage } from './pictures';
 import { currentLevel, isPaused } from './store';
 
@@ -21,10 +21,11 @@ function ExpressionDialog({ title, label, initial, submit, close }: Prompt & { c
   const [text, setText] = useState(initial);
   return (
     <FormDialog
+      className="debug-dialog"
       title={title}
       action={t`Change`}
       submit={text.trim() ? () => submit(text.trim()) : undefined}
-      close={close}
+      close={() => close()}
     >
       <label>
         {label}

@@ -106,18 +106,18 @@ describe.skipIf(!hasSshd)('over a real sshd that sees none of our files', () => 
     const project = new TestProject({
       'warpbench.json': {
         version: 1,
-        references: ['../shared', '../static'],
+        references: ['../dynamic', '../static'],
         build: { after: ['test -x $(TargetPath)'] },
       },
       'main.c': '#include "six.h"\nint seven(void);\nint main(void) { return six() * seven(); }',
-      '../shared/warpbench.json': { version: 1, kind: 'sharedLibrary' },
-      '../shared/six.h': 'int six(void);',
-      '../shared/six.c': 'int six(void) { return 6; }',
+      '../dynamic/warpbench.json': { version: 1, kind: 'sharedLibrary' },
+      '../dynamic/six.h': 'int six(void);',
+      '../dynamic/six.c': 'int six(void) { return 6; }',
       '../static/warpbench.json': { version: 1, kind: 'staticLibrary' },
       '../static/seven.c': 'int seven(void) { return 7; }',
     });
     expect((await run(project)).status).toBe(42);
-    const { stderr } = await cli(project, ['build', '../shared', '--device', 'box:cpu']);
+    const { stderr } = await cli(project, ['build', '../dynamic', '--device', 'box:cpu']);
     expect(stderr).toContain('Exports: six');
     project.write({ '../static/seven.c': 'int seven(void) { return 8; }' });
     expect((await run(project)).status).toBe(48);

@@ -19,18 +19,22 @@ const CODE_PAGES = ['gb18030', 'big5', 'cp932', 'cp949', 'cp874', ...[0, 1, 2, 3
 /** More adds little certainty, and the detector runs without a pause. */
 const SAMPLE_BYTES = 16 * 1024;
 
+/** A few words fit several code pages. GBK is far the commonest, and so wins unless the detector is sure of another. */
+const likelihood = ({ encoding, confidence }: { encoding: string | null; confidence: number }) =>
+  encoding === 'GB18030' ? Math.max(confidence, Math.min(confidence * 10, 0.2)) : confidence;
+
 const UTF16_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
-async function detectEncoding(bytes: Buffer): Promise<string | null> {
+/** The likeliest first. */
+async function detectEncodings(bytes: Buffer): Promise<(string | null)[]> {
   // UTF-16 with no ASCII in it has no zero bytes to go by.
   const marked = UTF16_MARKS[bytes.toString('hex', 0, 2)];
-  if (marked) return marked;
+  if (marked) return [marked];
   const isWide = bytes.includes(0);
-  if (!isWide && isUtf8(bytes)) return 'utf-8';
-  const { detect } = await import('jschardet');
+  if (!isWide && isUtf8(bytes)) return ['utf-8'];
+  const { detect, detectAll } = await import('jschardet');
   if (isWide) {
-    const detectEncodings = ['utf-16-le', 'utf-16-be', 'utf-8'];
-    return detect(bytes.subarray(0, SAMPLE_BYTES), { detectEncodings }).encoding;
+    return [detect(bytes.subarray(0, SAMPLE_BYTES), { detectEncodings: ['utf-16-le', 'utf-16-be', 'utf-8'] }).encoding];
   }
   // Source is nearly all ASCII, which outvotes a short comment, so the detector sees only the other words.
   let prose = '';
@@ -38,7 +42,8 @@ async function detectEncoding(bytes: Buffer): Promise<string | null> {
     if (/[\x80-\xff]/.test(word)) prose += prose ? ` ${word}` : word;
     if (prose.length > SAMPLE_BYTES) break;
   }
-  return detect(Buffer.from(prose, 'latin1'), { detectEncodings: CODE_PAGES }).encoding ?? 'latin1';
+  const ranked = detectAll(Buffer.from(prose, 'latin1'), { detectEncodings: CODE_PAGES, minimumThreshold: 0 });
+  return ranked.sort((a, b) => likelihood(b) - likelihood(a)).map(({ encoding }) => encoding);
 }
 
 function decodeExactly(bytes: Buffer, encoding: string): DecodedText | undefined {
@@ -55,11 +60,12 @@ export async function decodeText(bytes: Buffer, encoding?: string): Promise<Deco
     if (!decoded) throw new UserError('wrong-encoding', t`The file is not valid ${encoding.toUpperCase()} text.`);
     return decoded;
   }
-  const name = (await detectEncoding(bytes))?.toLowerCase().replace(/^utf-16-/, 'utf-16');
-  if (name === undefined) throw new UserError('binary-file', t`This is a binary file, not text.`);
+  const names = (await detectEncodings(bytes)).flatMap(
+    (name) => name?.toLowerCase().replace(/^utf-16-/, 'utf-16') ?? [],
+  );
   // The detector calls GBK by its superset's name, which would let a save add bytes that code page 936 cannot read.
   // Latin-1 maps every byte, so a damaged file still opens and loses nothing.
-  for (const candidate of [...(name === 'gb18030' ? ['gbk'] : []), name, 'latin1']) {
+  for (const candidate of [...names.flatMap((name) => (name === 'gb18030' ? ['gbk', name] : name)), 'latin1']) {
     const decoded = iconv.encodingExists(candidate) ? decodeExactly(bytes, candidate) : undefined;
     if (decoded && !decoded.text.includes('\0')) return decoded;
   }

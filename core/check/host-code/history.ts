@@ -32,6 +32,7 @@ export interface History {
 
 const TAKES_COPIES =
   /^(if|while|switch|sizeof|dim3|min|max|[fs]?n?printf|[mc]alloc|mem(set|cpy)|(ceil|floor|round|sqrt|log2|pow)f?|ceil_div|to_string|cu(da|blas|fft)[A-Z]\w+|make_\w+[1-4])$/;
+const HOLDS_COPY = /^(auto|bool|char|short|u?int|long|unsigned|float|double|dim3|\w+_t)$/;
 const TEMPLATE_TAKES_COPIES = /^(static_cast|min|max|(std::|thrust::\w+_)vector)</;
 
 /** The last launch that begins before `index` in the same statement or list. */
@@ -76,16 +77,24 @@ function takesCopy(code: HostCode, open: number, index: number): boolean {
   return isDeclaredToCopy(code, open - 1, splitAtCommas(tokens, { first: open + 1, last: index }).length - 1);
 }
 
-/** Whether the `=` at `index` gives a reference, or a structured binding by reference, its object. */
+/** Whether the `=` at `index` may give a reference its object. One can hide in an alias, a `decltype` or a class. */
 function bindsReference(code: HostCode, index: number): boolean {
-  const name = code.text(index - 1) === ']' ? (matchingBracket(code.tokens, index - 1) ?? 0) : index - 1;
-  return code.text(index) === '=' && code.text(name - 1) === '&';
+  if (code.text(index) !== '=') return false;
+  if (code.text(index - 1) === ']') return code.text((matchingBracket(code.tokens, index - 1) ?? 0) - 1) === '&';
+  const name = index - (code.text(index - 1) === ')' ? 2 : 1);
+  const declared = code.tokens[name]?.kind === 'word' ? declaredAt(code, name) : undefined;
+  if (!declared) return code.text(name - 1) === '&';
+  const type = code.plainType(declared.type);
+  return type.includes('&') || !type.some((word) => HOLDS_COPY.test(word));
 }
 
 function returnsReference(code: HostCode, index: number): boolean {
   const { first = 0, open = 0, name = '' } = code.functionAt(index) ?? {};
   const header = textsIn(code.tokens, { first, last: open });
-  return header.slice(0, header.indexOf(name)).includes('&');
+  const trailing = header.includes('->') ? header.slice(header.lastIndexOf('->')) : [];
+  return code
+    .plainType([...header.slice(0, header.indexOf(name)), ...trailing])
+    .some((word) => /^(&|decltype)$/.test(word));
 }
 
 function mayChange(code: HostCode, index: number): boolean {

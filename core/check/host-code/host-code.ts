@@ -66,6 +66,13 @@ export class HostCode {
     return header.slice(0, header.indexOf(owner?.name ?? '')).some((word) => /^_*(global|device)_*$/.test(word));
   }
 
+  /** Whether the token is the name in `using scope::name;`. */
+  isImported(index: number): boolean {
+    if (this.text(index - 1) !== '::' || !/^[;,]$/.test(this.text(index + 1))) return false;
+    const before = this.restOfStatement(index - 1, -1);
+    return before.includes('using') && !before.includes('=');
+  }
+
   /** The words of a type, with the program's own name for it replaced by what that stands for. */
   plainType(words: string[], depth = 0): string[] {
     return words.flatMap((word) => {
@@ -78,7 +85,7 @@ export class HostCode {
   private aliasOf(name: string): string[] | undefined {
     if (this.aliases.has(name)) return this.aliases.get(name);
     const [meaning, ...others] = this.occurrences(name).flatMap((at) => {
-      if (/^(typename|class|struct)$/.test(this.text(at - 1))) return [undefined];
+      if (/^(typename|class|struct)$/.test(this.text(at - 1)) || this.isImported(at)) return [undefined];
       if (this.text(at - 1) === 'using' && this.text(at + 1) === '=') return [this.restOfStatement(at + 2, 1)];
       const [keyword, ...type] = this.text(at + 1) === ';' ? this.restOfStatement(at - 1, -1).reverse() : [];
       return keyword === 'typedef' ? [type] : [];

@@ -43,6 +43,9 @@ test.for([
   ['typedef unsigned int u32; using real = double; const u32 T = 2; @ k<<<1, T * sizeof(real)>>>();', '16'],
   ['const uint16_t T = 256; @ if (parameter < 1 && parameter > T) f(); k<<<1, T>>>();', '256'],
   ['struct S { static const int T = 9; void go(); }; void S::go() { k<<<1, T>>>(); } @', '9'],
+  ['namespace n { const int T = 5; } using n::T; @ k<<<1, T>>>();', '5'],
+  ['namespace n { const int T = 5; } @ int T = 0; { using n::T; k<<<1, T>>>(); }', '5'],
+  ['int n = 8; long a = n, b = n; auto c = n; size_t d = n; p.size = n; *q = n; a = n; k<<<1, n>>>();', '8'],
 ])('knows %s', ([snippet, expected]) => {
   expect(blockOf(snippet)).toBe(expected);
 });
@@ -100,6 +103,16 @@ test.for([
   'struct S { const int n = 0; S(int m) : n{m} { k<<<1, n>>>(); } }; @',
   'const int n = 0; struct S { int m; S(int n) : m{n} { k<<<1, n>>>(); } }; @',
   'const int value = 0; @ k<<<1, std::other::value>>>();',
+  'int n = 0; decltype(auto) r = (n); r = 1; k<<<1, n>>>();',
+  'typedef int &R; @ int n = 0; R r = n; r = 1; k<<<1, n>>>();',
+  'int n = 0; int (&r) = n; r = 1; k<<<1, n>>>();',
+  'int n = 0; std::reference_wrapper<int> r = n; r.get() = 1; k<<<1, n>>>();',
+  'static int n = 0; decltype(auto) size() { return (n); } @ size() = 1; k<<<1, n>>>();',
+  'static int n = 0; auto size() -> int & { return n; } @ size() = 1; k<<<1, n>>>();',
+  'const int T = 0; @ using other::T; k<<<1, T>>>();',
+  'const int T = 0; namespace own { using other::T; void go() { k<<<1, T>>>(); } } @',
+  'const int T = 0; struct B : library::Base { using Base::T; void go() { k<<<1, T>>>(); } }; @',
+  'typedef double T; @ using other::T; k<<<1, sizeof(T)>>>();',
   'k<<<1, 0u - 1>>>();',
   'k<<<1, 1 / 0>>>();',
   'const int n = n + 1; @ k<<<1, n>>>();',

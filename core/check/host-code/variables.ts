@@ -46,7 +46,8 @@ export const declaredAt = remembered((code, index): Variable | undefined => {
   const isReference =
     before === '&' &&
     (isTypeWord(code, index - 2) || /^[>,]$/.test(earlier) || (earlier === '&' && code.text(index - 3) === 'auto'));
-  if (isReference || (before === '*' && earlier === '(') || endsCompoundType(code, index - 1))
+  const isBracketed = earlier === '(' && (before === '*' || (before === '&' && code.text(index + 2) === '='));
+  if (isReference || isBracketed || endsCompoundType(code, index - 1) || code.isImported(index))
     return { index, type: [] };
   if (!/^[,{[]$/.test(before)) return undefined;
   const boundary = boundaryBefore(code, index);
@@ -87,10 +88,13 @@ function seesMembers(code: HostCode, body: Range, use: number): boolean {
   return holds(body, use) || code.text(use - 1) === '::' || isMethod === true;
 }
 
+/** Such a `using` leads to a declaration that was read. */
+const importsOwn = (code: HostCode, index: number) => code.isImported(index) && isOwnScope(code, code.text(index - 2));
+
 const declaredOutsideFunctions = remembered((code, firstMention) =>
   code
     .occurrences(code.text(firstMention))
-    .filter((at) => !code.functionAt(at) && code.text(boundaryBefore(code, at)) !== '(')
+    .filter((at) => !code.functionAt(at) && code.text(boundaryBefore(code, at)) !== '(' && !importsOwn(code, at))
     .flatMap((at) => declaredAt(code, at) ?? []),
 );
 
@@ -115,7 +119,7 @@ export const isConstant = ({ type }: Variable) => type.includes('const') || type
 /** What the name at `index` refers to, if that is a plain variable. */
 export const variableAt = remembered((code, index): Variable | undefined => {
   const local = code.text(index - 1) === '::' ? undefined : localVariable(code, index);
-  const variable = local ?? globalVariable(code, index);
+  const variable = local && !importsOwn(code, local.index) ? local : globalVariable(code, index);
   return variable && variable.type.length > 0 && !variable.type.includes('volatile') ? variable : undefined;
 });
 

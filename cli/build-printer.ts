@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { commandLines } from '../core/build/plan';
 import type { Step } from '../core/build/step';
+import { stepTitle } from '../core/build/step-title';
 import { parseLogLine } from '../core/diagnostics/parse-log';
 import type { BuildEvent, BuildResult, KernelResources, Rebuild } from '../protocol/build';
 import type { Diagnostic } from '../protocol/diagnostic';
-import { clauses, plural, t, tAs } from '../protocol/i18n';
+import { clauses, listed, plural, t, tAs } from '../protocol/i18n';
 import type { LibraryReport } from '../protocol/library';
 import { formatDiagnostic, linkTo, paint, printable, say, SEVERITY_COLORS, showStatus } from './terminal';
 
@@ -81,11 +82,10 @@ export const printStep = (step: Step): void => printCommands(commandLines(step, 
 
 function describeRebuild({ reason, phases, declined }: Rebuild, verbose: boolean): string {
   if (!verbose) return reason;
-  const listed = Object.entries(phases ?? {}).filter(([, names]) => names.length > 0);
-  const how = declined
-    ? [t`nvcc ran by itself because ${declined}`]
-    : listed.map(([verb, names]) => `${verb} ${names.join(', ')}`);
-  return [reason, ...how].join('; ');
+  if (declined) return t`${reason}; nvcc ran by itself because ${declined}`;
+  const [ran, reused] = [phases?.ran, phases?.reused].map((names = []) => listed(names.map(stepTitle)));
+  const withRan = ran ? t`${reason}; ran ${ran}` : reason;
+  return reused ? t`${withRan}; reused ${reused}` : withRan;
 }
 
 /** Tells a person how a build is going. */
@@ -117,6 +117,6 @@ export function buildPrinter(verbose: boolean): (event: BuildEvent) => void {
       if (event.ran || log) say(`${paint('dim', `[${event.finished}/${total}]`)} ${printable(event.label)}${why}`);
       if (log) say(colorLog(event.log));
     }
-    if (running.size > 0) showStatus(`      ${[...running].join(', ')} ...`);
+    if (running.size > 0) showStatus(`      ${listed([...running])} ...`);
   };
 }

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { CPU_FINDING_ADVICE } from '../core/diagnostics/cpu-finding-advice';
 import { installedPath } from '../core/paths';
 import type { BuildResult } from '../protocol/build';
+import { columnsOf } from '../protocol/words';
 import { TestProject } from '../testing/project';
 import { hasNvcc } from '../testing/tools';
 
@@ -36,6 +37,35 @@ test("the user's setting comes before the locale", async () => {
   const project = new TestProject({ 'config/state.json': { language: 'zh-CN' } });
   const env = { ...UNSET, LANG: 'en_US.UTF-8', WARPBENCH_CONFIG: project.path('config') };
   expect((await project.cli(['new', '{0}', 'x'], { env })).stderr).toContain('没有名为“{0}”的模板。');
+});
+
+test('help is in Chinese, and fits 80 columns', async () => {
+  const { stdout } = await new TestProject({}).cli(['sanitize', '--help'], CHINESE);
+  expect(stdout).toMatch(/^用法： warpbench sanitize[^]*参数：[^]*选项：[^]*可选值：[^]*默认：[^]*显示命令的帮助/);
+  expect(stdout).not.toMatch(/[a-z]{2} [a-z]{2,} [a-z]{2}|\ufeff/);
+  expect(Math.max(...stdout.split('\n').map(columnsOf))).toBeLessThanOrEqual(80);
+});
+
+test.each([
+  ['build', '缺少参数 <path>。'],
+  ['build . --config', '选项 --config <name> 需要一个值。'],
+  ['build . --jsn', '没有 --jsn 这个选项。是否想输入 --json？'],
+  ['build a b', '参数过多：给出了 2 个，最多只能有 1 个。'],
+  ['check . --device tpu', '“tpu”不是 --device <device> 的有效值。可选：auto, gpu, cpu。'],
+  ['run . --max-frames x', '“x”不是 --max-frames <count> 的有效值。应为不小于 1 的整数。'],
+  ['occupancy', '必须提供选项 --arch <arch>。'],
+  ['export cmak', '没有名为“cmak”的命令。是否想输入 cmake？'],
+  ['export', '请指定上述命令之一。'],
+])('the wrong usage "%s" is told in Chinese', async (line, message) => {
+  const { stderr, status } = await new TestProject({}).cli(line.split(' '), CHINESE);
+  expect([stderr.trim().split('\n').at(-1), status]).toEqual([`warpbench: error: ${message}`, 2]);
+});
+
+test('build steps are shown in Chinese, and keep their English labels in JSON', async () => {
+  const project = new TestProject({ 'a.cpp': 'int main() {}' });
+  const { stdout, stderr } = await project.cli(['build', '.', '--json'], CHINESE);
+  expect(stderr).toMatch(/\] 链接/);
+  expect((JSON.parse(stdout) as BuildResult).rebuilt).toContain('link');
 });
 
 test("the CPU runtime's findings, which are in English, get a Chinese explanation", async () => {

@@ -4,6 +4,7 @@ import { CommanderError, type Command } from 'commander';
 import { asUserError, UserError } from '../core/user-error';
 import { ATTACH_COMMAND } from '../protocol/build';
 import { Cancelled } from './cancellation';
+import { usageMessage } from './commander-words';
 import { addBuildCommand, exitStatus } from './commands/build';
 import { addRunCommand } from './commands/run';
 import { emptyProgram } from './empty-program';
@@ -16,9 +17,7 @@ async function report(error: unknown): Promise<number> {
   }
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
   const known =
-    error instanceof CommanderError
-      ? new UserError('usage', error.message.replace(/^error: /, ''))
-      : asUserError(error);
+    error instanceof CommanderError ? new UserError('usage', usageMessage(error.message)) : asUserError(error);
   if (!known) console.error(error);
   const { diagnosticOf } = await import('../core/build/build');
   const diagnostics = [diagnosticOf(known ?? new UserError('internal', String(error)), '.')];

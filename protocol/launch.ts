@@ -23,22 +23,33 @@ const valueSchema = z.union([z.number(), z.boolean(), z.array(z.number()).min(1)
 
 const argumentSchema = z
   .strictObject({
-    value: valueSchema.describe('A number, or a list for a vector, an array or a struct.'),
-    min: z.number().describe("The slider's left end, or the least value of a random or ramp fill."),
-    max: z.number().describe("The slider's right end, or the greatest value of a random or ramp fill."),
-    bind: z.enum(BINDINGS).describe('Takes its value from the clock or the pointer.'),
-    type: z.enum(ELEMENT_TYPES).describe("Must match the kernel's. Needed only for a struct or void."),
-    channels: z.int().min(1).max(4096).describe('Numbers for each element of the shape.'),
-    shape: sizes.describe("A buffer's width, height and depth."),
-    fill: z.enum(FILLS).describe('What it starts with.'),
-    seed: z.int().min(0).max(0xffff_ffff).describe('For a random fill.'),
-    file: z.string().min(1).describe('An image or .npy file that it starts with.'),
-    from: z.string().describe('The buffer whose result it takes for the next frame, which may be itself.'),
-    show: z.boolean().describe('Whether the viewer shows it. By default, it shows what the kernel may write.'),
+    value: valueSchema.describe(t`A number, or a list for a vector, an array or a struct.`),
+    min: z.number().describe(t`The slider's left end, or the least value of a random or ramp fill.`),
+    max: z.number().describe(t`The slider's right end, or the greatest value of a random or ramp fill.`),
+    bind: z.enum(BINDINGS).describe(t`Takes its value from the clock or the pointer.`),
+    type: z.enum(ELEMENT_TYPES).describe(t`Must match the kernel's. Needed only for a struct or void.`),
+    channels: z
+      .int()
+      .min(1)
+      .max(4096)
+      .describe(t`Numbers for each element of the shape.`),
+    shape: sizes.describe(t`A buffer's width, height and depth.`),
+    fill: z.enum(FILLS).describe(t`What it starts with.`),
+    seed: z
+      .int()
+      .min(0)
+      .max(0xffff_ffff)
+      .describe(t`For a random fill.`),
+    file: z
+      .string()
+      .min(1)
+      .describe(t`An image or .npy file that it starts with.`),
+    from: z.string().describe(t`The buffer whose result it takes for the next frame, which may be itself.`),
+    show: z.boolean().describe(t`Whether the viewer shows it. By default, it shows what the kernel may write.`),
   })
   .partial();
 
-const writtenArgumentSchema = z.union([argumentSchema, valueSchema], 'Expected a number, a list, or {"shape": [...]}');
+const writtenArgumentSchema = z.union([argumentSchema, valueSchema], t`Expected a number, a list, or {"shape": [...]}`);
 export const argumentsSchema = z.record(
   z.string().regex(/^[A-Za-z_]\w*(::[A-Za-z_]\w*)*$/, t`Expected a C++ name`),
   writtenArgumentSchema,
@@ -62,28 +73,58 @@ export const sweepSchema = z
           .max(3),
       )
       .min(1)
-      .describe('Block shapes. A size may be the name of a swept define.'),
-    maxRegisters: z.array(z.int().min(0).max(255)).min(1).describe('Register limits. 0 is none.'),
-    defines: z.record(macroName, z.array(macroValue).min(1)).describe('The values to try for each macro.'),
-    tolerance: z.number().min(0).describe("How far a floating-point result may be from the baseline's, relatively."),
-    repeats: z.int().min(1).max(1000).describe('Timed launches of each variant.'),
+      .describe(t`Block shapes. A size may be the name of a swept define.`),
+    maxRegisters: z
+      .array(z.int().min(0).max(255))
+      .min(1)
+      .describe(t`Register limits. 0 is none.`),
+    defines: z.record(macroName, z.array(macroValue).min(1)).describe(t`The values to try for each macro.`),
+    tolerance: z
+      .number()
+      .min(0)
+      .describe(t`How far a floating-point result may be from the baseline's, relatively.`),
+    repeats: z
+      .int()
+      .min(1)
+      .max(1000)
+      .describe(t`Timed launches of each variant.`),
   })
   .partial();
 export type Sweep = z.infer<typeof sweepSchema>;
 
 export const launchSchema = z.strictObject({
-  kernel: z.string().describe('The kernel that this launch is for.').optional(),
-  grid: z
-    .union([sizes, z.strictObject({ cover: sizes })], `${sizesError}, or {"cover": [1000, 1000]}`)
-    .describe('Blocks in x, y and z, or {"cover": [x, y, z]} for as many blocks as cover that many threads.')
+  kernel: z
+    .string()
+    .describe(t`The kernel that this launch is for.`)
     .optional(),
-  block: sizes.describe('Threads per block in x, y and z.').optional(),
-  sharedBytes: z.int().min(0).max(0xffff_ffff).describe('Dynamic shared memory per block.').optional(),
-  source: z.string().min(1).describe('The file that defines the kernel, if several do.').optional(),
-  arguments: argumentsSchema.describe("What the Lab passes, by the name of the kernel's parameter.").optional(),
-  constants: argumentsSchema.describe('What the Lab puts in __constant__ variables, by name.').optional(),
-  timeoutSeconds: z.number().positive().max(86_400).describe('When the Lab stops a kernel as endless.').optional(),
-  tune: sweepSchema.describe('What the tuner tries.').optional(),
+  grid: z
+    .union(
+      [sizes, z.strictObject({ cover: sizes })],
+      t`Expected one to three whole numbers from 1, such as [16, 16], or {"cover": [1000, 1000]}`,
+    )
+    .describe(t`Blocks in x, y and z, or {"cover": [x, y, z]} for as many blocks as cover that many threads.`)
+    .optional(),
+  block: sizes.describe(t`Threads per block in x, y and z.`).optional(),
+  sharedBytes: z
+    .int()
+    .min(0)
+    .max(0xffff_ffff)
+    .describe(t`Dynamic shared memory per block.`)
+    .optional(),
+  source: z
+    .string()
+    .min(1)
+    .describe(t`The file that defines the kernel, if several do.`)
+    .optional(),
+  arguments: argumentsSchema.describe(t`What the Lab passes, by the name of the kernel's parameter.`).optional(),
+  constants: argumentsSchema.describe(t`What the Lab puts in __constant__ variables, by name.`).optional(),
+  timeoutSeconds: z
+    .number()
+    .positive()
+    .max(86_400)
+    .describe(t`When the Lab stops a kernel as endless.`)
+    .optional(),
+  tune: sweepSchema.describe(t`What the tuner tries.`).optional(),
 });
 
 /** A layer may set any of the fields; the rest are inherited. */

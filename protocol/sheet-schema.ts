@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { zhCN } from 'zod/locales';
-import { anyOf, language, t } from './i18n';
+import { anyOf, language, sentences, t } from './i18n';
 import { launchNameSchema, launchSchema, type WrittenLaunch } from './launch';
 import { PROPERTIES, PROPERTY_KEYS, type PropertyKey } from './properties';
 import type { ListItem, PropertyScope, PropertyType, WrittenValue } from './property-types';
@@ -61,7 +61,7 @@ function valueSchema(type: PropertyType): z.ZodType {
       return oneLine;
     case 'list': {
       const items = z.array(ITEMS[type.item]);
-      return z.union([items, z.strictObject({ replace: items })], 'Expected a list of texts, or {"replace": [...]}');
+      return z.union([items, z.strictObject({ replace: items })], t`Expected a list of texts, or {"replace": [...]}`);
     }
     case 'map':
       return z.record(z.string().regex(/^[A-Za-z_]\w*$/, t`Expected a name of letters, digits and _`), oneLine);
@@ -74,7 +74,9 @@ function propertyShape(scopes: PropertyScope[]): Record<string, z.ZodType> {
   for (const key of PROPERTY_KEYS) {
     const { type, scope, label, help } = PROPERTIES[key];
     if (!scopes.includes(scope)) continue;
-    const schema = valueSchema(type).describe(`${label}. ${help}`).optional();
+    const schema = valueSchema(type)
+      .describe(sentences(t`${label}.`, help))
+      .optional();
     const [group = '', member] = key.split('.');
     if (member === undefined) shape[group] = schema;
     else (groups[group] ??= {})[member] = schema;
@@ -89,20 +91,29 @@ const configurationNameSchema = z
 
 function configurable(shape: Record<string, z.ZodType>) {
   const configurations = z.record(configurationNameSchema, z.strictObject(shape));
-  return { ...shape, configurations: configurations.describe('Values for one configuration only.').optional() };
+  return { ...shape, configurations: configurations.describe(t`Values for one configuration only.`).optional() };
 }
 
 function createSchema(kind: SheetKind) {
-  const launches = z.record(launchNameSchema, launchSchema).describe('Named launch sizes.').optional();
+  const launches = z
+    .record(launchNameSchema, launchSchema)
+    .describe(t`Named launch sizes.`)
+    .optional();
   const shared = {
     $schema: z.string().optional(),
     version: z.literal(SHEET_VERSION, t`Expected ${SHEET_VERSION}`).optional(),
-    sheets: z.array(filled).describe('Property sheets that this file inherits from, weakest first.').optional(),
+    sheets: z
+      .array(filled)
+      .describe(t`Property sheets that this file inherits from, weakest first.`)
+      .optional(),
     ...configurable({ ...propertyShape(['file', 'target']), launches }),
   };
   if (kind === 'sheet') return z.strictObject(shared);
   const file = z.strictObject(configurable(propertyShape(['file', 'only-file'])));
-  const files = z.record(filled, file).describe('Values for one source file only.').optional();
+  const files = z
+    .record(filled, file)
+    .describe(t`Values for one source file only.`)
+    .optional();
   return z.strictObject({ ...shared, ...propertyShape(['project']), files });
 }
 

@@ -44,10 +44,11 @@ export function messagesIn(file: string, source: string): Message[] {
   return messages;
 }
 
-export function allMessages(): Message[] {
-  const files = globSync('{protocol,core,cli,electron,renderer}/**/*.{ts,tsx}', { ignore: '**/*.test.ts' }).sort();
-  return files.flatMap((file) => messagesIn(file, readFileSync(file, 'utf8')));
-}
+export const sourceFiles = (): string[] =>
+  globSync('{protocol,core,cli,electron,renderer}/**/*.{ts,tsx}', { ignore: '**/*.test.ts' }).sort();
+
+export const allMessages = (): Message[] =>
+  sourceFiles().flatMap((file) => messagesIn(file, readFileSync(file, 'utf8')));
 
 function placeholdersAgree(key: string, translation: string): boolean {
   const wanted = [...key.matchAll(/\{(\d+)\}/g)].map(([, name = '']) => name);

@@ -55,12 +55,12 @@ function micromamba(...args: string[]): string {
 }
 
 function installFromConda(): void {
-  if (process.platform !== 'linux' || process.arch !== 'x64') throw new Error('its build is for x86-64 Linux only');
+  if (process.platform !== 'linux' || process.arch !== 'x64') throw new Error(t`its build is for x86-64 Linux only`);
   const listing = z
     .object({ result: z.object({ pkgs: z.array(z.object({ url: z.string(), sha256: z.string().nullish() })) }) })
     .parse(JSON.parse(micromamba('search', '--channel', 'conda-forge', CONDA.spec, '--json')));
   const pinned = listing.result.pkgs.find(({ sha256 }) => sha256 === CONDA.sha256);
-  if (!pinned) throw new Error(`no build of ${CONDA.spec} has the pinned hash`);
+  if (!pinned) throw new Error(t`no build of ${CONDA.spec} has the pinned hash`);
 
   fs.mkdirSync(path.dirname(condaFolder), { recursive: true });
   const staging = fs.mkdtempSync(`${condaFolder}-`);
@@ -93,7 +93,8 @@ function installNpmPackage(): void {
     encoding: 'utf8',
     timeout: DOWNLOAD_TIMEOUT_MS,
   });
-  if (status !== 0) throw new UserError('no-electron', `npm could not install Electron in ${home}.\n${stderr.trim()}`);
+  if (status !== 0)
+    throw new UserError('no-electron', `${t`npm could not install Electron in ${home}.`}\n${stderr.trim()}`);
 }
 
 function install(): ElectronBinary | undefined {

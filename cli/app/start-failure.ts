@@ -24,5 +24,5 @@ export function startFailure(log: string, program: string): UserError {
       fix: t`On Debian and Ubuntu: sudo apt install libgtk-3-0 libnss3 libgbm1 libx11-xcb1 libasound2`,
     });
   }
-  return new UserError('no-app', `The app ended with an error.\n${log.trim().split('\n').slice(-10).join('\n')}`);
+  return new UserError('no-app', `${t`The app ended with an error.`}\n${log.trim().split('\n').slice(-10).join('\n')}`);
 }

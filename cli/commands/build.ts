@@ -60,6 +60,6 @@ export function printOutput(result: BuildResult, { json }: BuildFlags): void {
 
 export function addBuildCommand(program: Command): void {
   withBuildOptions(program.command('build'))
-    .description('build a program, and print its path')
+    .description(t`build a program, and print its path`)
     .action(async (target: string, flags: BuildFlags) => printOutput(await buildAndReport(target, flags), flags));
 }

@@ -10,7 +10,7 @@ import { exitStatus } from './build';
 
 export function addCheckCommand(program: Command): void {
   withBuildOptions(program.command('check'), { isLocal: true })
-    .description('compile a program and check its launches, without running it')
+    .description(t`compile a program and check its launches, without running it`)
     .action(async (target: string, flags: BuildFlags) => {
       const onStart = flags.verbose ? printStep : undefined;
       const result = await cancellable((signal) => check(buildRequest(target, flags), { signal, onStart }));

@@ -72,11 +72,11 @@ async function compare(target: string, referenceFile: string, flags: CompareFlag
 
 export function addCompareCommand(program: Command): void {
   withBuildOptions(program.command('compare'))
-    .description('compare the last array that a program shows, or a .npy file, with a reference')
-    .argument('<reference>', 'a .npy file or an image')
-    .option('--name <name>', 'the name that the program shows the array under')
-    .option('--rtol <number>', 'the relative tolerance, as in numpy.allclose', tolerance, DEFAULT_TOLERANCE.relative)
-    .option('--atol <number>', 'the absolute tolerance', tolerance, DEFAULT_TOLERANCE.absolute)
-    .option('--max-frames <count>', 'end the program after this many frames', wholeNumber(1))
+    .description(t`compare the last array that a program shows, or a .npy file, with a reference`)
+    .argument('<reference>', t`a .npy file or an image`)
+    .option('--name <name>', t`the name that the program shows the array under`)
+    .option('--rtol <number>', t`the relative tolerance, as in numpy.allclose`, tolerance, DEFAULT_TOLERANCE.relative)
+    .option('--atol <number>', t`the absolute tolerance`, tolerance, DEFAULT_TOLERANCE.absolute)
+    .option('--max-frames <count>', t`end the program after this many frames`, wholeNumber(1))
     .action(compare);
 }

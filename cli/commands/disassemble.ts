@@ -55,9 +55,9 @@ function annotate({ text, origins, originOfLine, addresses }: Listing): string {
 
 export function addDisassembleCommand(program: Command): void {
   withBuildOptions(program.command('disassemble'), { isLocal: true })
-    .description("print a program's PTX or SASS, with source lines")
-    .option('--sass', 'machine code instead of PTX; needs nvdisasm')
-    .option('--kernel <name>', 'only this kernel and the functions that it calls')
+    .description(t`print a program's PTX or SASS, with source lines`)
+    .option('--sass', t`machine code instead of PTX; needs nvdisasm`)
+    .option('--kernel <name>', t`only this kernel and the functions that it calls`)
     .action(async (target: string, flags: DisassembleFlags) => {
       try {
         const listings = await cancellable((signal) => listAll(target, flags, signal));

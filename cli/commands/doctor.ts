@@ -62,14 +62,14 @@ async function doctor(flags: DoctorFlags): Promise<void> {
 export function addDoctorCommand(program: Command): void {
   program
     .command('doctor')
-    .description('check the toolkits, compilers, driver and GPUs, and say how to fix what is wrong')
-    .option('--devices', "print each GPU's properties instead")
-    .option('--refresh', 'ask every tool again, though it has not changed')
-    .option('--use-nvcc <path>', 'from now on, use this toolkit; or auto, or none')
-    .option('--use-compiler <path>', 'from now on, use this host compiler; or auto')
-    .option('--use-arch <arch>', 'from now on, build for this where a project says auto; or auto')
-    .option('--use-python <path>', 'from now on, run .py files with this interpreter; or auto')
-    .option('--install <name[=version]>', `get one of ${INSTALLABLES.join(', ')} from conda-forge`, installation)
-    .option('--json', 'print the result as JSON')
+    .description(t`check the toolkits, compilers, driver and GPUs, and say how to fix what is wrong`)
+    .option('--devices', t`print each GPU's properties instead`)
+    .option('--refresh', t`ask every tool again, though it has not changed`)
+    .option('--use-nvcc <path>', t`from now on, use this toolkit; or auto, or none`)
+    .option('--use-compiler <path>', t`from now on, use this host compiler; or auto`)
+    .option('--use-arch <arch>', t`from now on, build for this where a project says auto; or auto`)
+    .option('--use-python <path>', t`from now on, run .py files with this interpreter; or auto`)
+    .option('--install <name[=version]>', t`get one of ${INSTALLABLES.join(', ')} from conda-forge`, installation)
+    .option('--json', t`print the result as JSON`)
     .action(doctor);
 }

@@ -44,9 +44,9 @@ async function readLog(file: string): Promise<string> {
 export function addExplainCommand(program: Command): void {
   program
     .command('explain')
-    .description('give the cause and fix of the failures in a log')
-    .argument('[log]', 'what a compiler, linker or program printed; - is stdin', '-')
-    .option('--json', 'print the result as JSON')
+    .description(t`give the cause and fix of the failures in a log`)
+    .argument('[log]', t`what a compiler, linker or program printed; - is stdin`, '-')
+    .option('--json', t`print the result as JSON`)
     .action(async (file: string, { json }: { json?: boolean }) => {
       const findings = explainLog(await readLog(file));
       if (json) return printJson({ findings });

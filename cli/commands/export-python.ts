@@ -41,9 +41,9 @@ async function exportPython(target: string, flags: PythonFlags): Promise<void> {
 
 export function addExportPythonCommand(exporting: Command): void {
   withBuildOptions(exporting.command('python'), { isLocal: true })
-    .description("write a module for a library's C interface or for one kernel, and print its path")
-    .option('--out <dir>', "where the module and its library go (default: the project's folder)")
-    .addOption(new Option('--for <library>', 'write a launcher for a kernel instead').choices(LAUNCHER_LIBRARIES))
-    .option('--launch <name>', 'the named launch, if the project has several')
+    .description(t`write a module for a library's C interface or for one kernel, and print its path`)
+    .option('--out <dir>', t`where the module and its library go (default: the project's folder)`)
+    .addOption(new Option('--for <library>', t`write a launcher for a kernel instead`).choices(LAUNCHER_LIBRARIES))
+    .option('--launch <name>', t`the named launch, if the project has several`)
     .action(exportPython);
 }

@@ -28,11 +28,11 @@ function printReport({ diagnostics, files, needsSdk }: ImportResult, isWritten: 
 export function addImportCommand(program: Command): void {
   program
     .command('import')
-    .description('convert a Visual Studio solution, project or property sheet, and print the new file')
-    .argument('<file>', 'a .sln, .vcxproj, .vcproj or .props file')
-    .option('--sdk <dir>', 'the SDK that the project was copied out of')
-    .option('--dry-run', 'report, and write nothing')
-    .option('--json', 'print the result as JSON')
+    .description(t`convert a Visual Studio solution, project or property sheet, and print the new file`)
+    .argument('<file>', t`a .sln, .vcxproj, .vcproj or .props file`)
+    .option('--sdk <dir>', t`the SDK that the project was copied out of`)
+    .option('--dry-run', t`report, and write nothing`)
+    .option('--json', t`print the result as JSON`)
     .action(async (file: string, { sdk, dryRun = false, json }: ImportFlags) => {
       const { planImport, writeImport } = await import('../../core/interop/visual-studio/import');
       const plan = await planImport({ file, sdk });

@@ -21,7 +21,7 @@ interface LabFlags extends LaunchFlags {
 }
 
 export const withLaunchOptions = (command: Command): Command =>
-  withBuildOptions(command).option('--launch <name>', 'the named launch (default: the only one)');
+  withBuildOptions(command).option('--launch <name>', t`the named launch (default: the only one)`);
 
 export const queuePrinter = () => narrateQueue((text) => say(paint('cyan', printable(text))));
 
@@ -57,12 +57,12 @@ async function runLab(target: string, flags: LabFlags, signal: AbortSignal) {
 export function addLabCommand(program: Command): void {
   program
     .command('serve-lab', { hidden: true })
-    .description("run the app's Lab and tuner")
+    .description(t`run the app's Lab and tuner`)
     .action(async () => cancellable((await import('../../core/lab/service')).serveLab));
   withLaunchOptions(program.command('lab'))
-    .description("run one kernel with a named launch's arguments and no main(), and time it")
-    .option('--frames <dir>', 'save the buffers that it shows, as frame-00000.png onwards, in place of earlier frames')
-    .option('--max-frames <count>', 'how many frames to run (default: 1)', wholeNumber(1))
+    .description(t`run one kernel with a named launch's arguments and no main(), and time it`)
+    .option('--frames <dir>', t`save the buffers that it shows, as frame-00000.png onwards, in place of earlier frames`)
+    .option('--max-frames <count>', t`how many frames to run (default: 1)`, wholeNumber(1))
     .action(async (target: string, flags: LabFlags) => {
       const result = await cancellable((signal) => runLab(target, flags, signal));
       const { diagnostics, timing, frames } = result;

@@ -14,10 +14,10 @@ function listTemplates(asJson: boolean): void {
 export function addNewCommand(program: Command): void {
   program
     .command('new')
-    .description('create a project and print its folder, or with no arguments list the templates')
-    .argument('[template]', 'such as julia')
-    .argument('[dir]', 'the folder to create')
-    .option('--json', 'print the result as JSON')
+    .description(t`create a project and print its folder, or with no arguments list the templates`)
+    .argument('[template]', t`such as julia`)
+    .argument('[dir]', t`the folder to create`)
+    .option('--json', t`print the result as JSON`)
     .action(async (template: string | undefined, given: string | undefined, { json = false }: { json?: boolean }) => {
       if (template === undefined) return listTemplates(json);
       if (given === undefined) throw new UserError('usage', t`Name a folder too: warpbench new ${template} DIR`);

@@ -42,12 +42,12 @@ function calculate({ arch: gpu, registers, threads, shared: sharedBytes, optIn, 
 export function addOccupancyCommand(program: Command): void {
   program
     .command('occupancy')
-    .description('say whether a block can launch, and how many fit on a multiprocessor')
-    .requiredOption('--arch <arch>', 'such as sm_90', architecture)
-    .requiredOption('--registers <count>', 'for each thread', wholeNumber(0, MAX_REGISTERS_PER_THREAD))
-    .requiredOption('--threads <count>', 'in a block', wholeNumber(1))
-    .option('--shared <bytes>', 'shared memory of a block, static and dynamic', wholeNumber(0), 0)
-    .option('--opt-in', 'the kernel has opted in to more than 48 KiB of shared memory')
-    .option('--json', 'print the result as JSON')
+    .description(t`say whether a block can launch, and how many fit on a multiprocessor`)
+    .requiredOption('--arch <arch>', t`such as sm_90`, architecture)
+    .requiredOption('--registers <count>', t`for each thread`, wholeNumber(0, MAX_REGISTERS_PER_THREAD))
+    .requiredOption('--threads <count>', t`in a block`, wholeNumber(1))
+    .option('--shared <bytes>', t`shared memory of a block, static and dynamic`, wholeNumber(0), 0)
+    .option('--opt-in', t`the kernel has opted in to more than 48 KiB of shared memory`)
+    .option('--json', t`print the result as JSON`)
     .action(calculate);
 }

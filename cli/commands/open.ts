@@ -7,8 +7,8 @@ import { t } from '../../protocol/i18n';
 export function addOpenCommand(program: Command): void {
   program
     .command('open', { isDefault: true })
-    .description('open the app (the default command)')
-    .argument('[path]', 'a source file, a folder or a project file')
+    .description(t`open the app (the default command)`)
+    .argument('[path]', t`a source file, a folder or a project file`)
     .action(async (target: string | undefined) => {
       if (target !== undefined && !existsSync(target)) {
         throw new UserError('usage', t`"${target}" is neither a command nor a path that exists.`, {

@@ -79,13 +79,13 @@ function kernelName(text: string): string {
 
 export function addProfileCommand(program: Command): void {
   withBuildOptions(program.command('profile'))
-    .description("measure a program's kernels with Nsight Compute, or else time them")
-    .argument('[args...]', "after --, in place of the project's arguments")
-    .option('--kernel <name>', 'measure only this one, and end the program there', kernelName)
-    .option('--launch <number>', "which of a kernel's launches", wholeNumber(1), 1)
+    .description(t`measure a program's kernels with Nsight Compute, or else time them`)
+    .argument('[args...]', t`after --, in place of the project's arguments`)
+    .option('--kernel <name>', t`measure only this one, and end the program there`, kernelName)
+    .option('--launch <number>', t`which of a kernel's launches`, wholeNumber(1), 1)
     .option(
       '--max-frames <count>',
-      'end a program that shows pictures (default: one more than --launch)',
+      t`end a program that shows pictures (default: one more than --launch)`,
       wholeNumber(1),
     )
     .action(profile);

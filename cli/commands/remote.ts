@@ -30,30 +30,30 @@ async function check(host: string, { json }: Flags): Promise<void> {
 }
 
 export function addRemoteCommand(program: Command): void {
-  const remote = program.command('remote').description('list, check and clean the machines that --device can name');
+  const remote = program.command('remote').description(t`list, check and clean the machines that --device can name`);
   remote
     .command('list', { isDefault: true })
-    .description('list the hosts of your ssh config and your settings')
-    .option('--json', 'print the result as JSON')
+    .description(t`list the hosts of your ssh config and your settings`)
+    .option('--json', t`print the result as JSON`)
     .action(list);
   remote
     .command('check')
-    .description('log in to a host, and show its compiler, toolkit and GPUs')
-    .argument('<host>', 'a host from the list, or user@host')
-    .option('--json', 'print the result as JSON')
+    .description(t`log in to a host, and show its compiler, toolkit and GPUs`)
+    .argument('<host>', t`a host from the list, or user@host`)
+    .option('--json', t`print the result as JSON`)
     .action(check);
   remote
     .command('clean')
-    .description("delete Warpbench's folder on a host")
-    .argument('<host>', 'a host from the list, or user@host')
+    .description(t`delete Warpbench's folder on a host`)
+    .argument('<host>', t`a host from the list, or user@host`)
     .action(async (host: string) => {
       const folder = await cancellable(async (signal) => (await manage()).cleanHost(host, signal));
       say(printable(t`Deleted ${folder} on ${host}.`));
     });
   remote
     .command('disconnect')
-    .description('close the shared connection to a host, which ends any work there')
-    .argument('<host>', 'a host from the list, or user@host')
+    .description(t`close the shared connection to a host, which ends any work there`)
+    .argument('<host>', t`a host from the list, or user@host`)
     .action(async (host: string) => {
       const wasOpen = await (await manage()).disconnectHost(host);
       say(wasOpen ? t`Closed the connection to ${host}.` : t`There is no connection to ${host}.`);

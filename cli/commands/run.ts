@@ -140,11 +140,11 @@ export async function buildAndInspect<Report>(
 
 export function addRunCommand(program: Command): void {
   withBuildOptions(program.command('run'))
-    .description('build a program and run it, or run a .py or .m file with what its project builds')
-    .argument('[args...]', "after --, in place of the project's arguments")
-    .option('--frames <dir>', 'save what the program shows, as frame-00000.png onwards, in place of earlier frames')
-    .option('--max-frames <count>', 'end the program after this many frames', wholeNumber(1))
-    .option('--no-explain', "do not read the program's output to explain the CUDA errors in it")
+    .description(t`build a program and run it, or run a .py or .m file with what its project builds`)
+    .argument('[args...]', t`after --, in place of the project's arguments`)
+    .option('--frames <dir>', t`save what the program shows, as frame-00000.png onwards, in place of earlier frames`)
+    .option('--max-frames <count>', t`end the program after this many frames`, wholeNumber(1))
+    .option('--no-explain', t`do not read the program's output to explain the CUDA errors in it`)
     .action(async (target: string, args: string[], flags: RunFlags) => {
       process.exitCode = (await buildAndRun(target, args, flags)) ?? process.exitCode;
     });

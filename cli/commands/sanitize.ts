@@ -30,13 +30,13 @@ async function sanitize(target: string, args: string[], flags: RunFlags & { tool
 
 export function addSanitizeCommand(program: Command): void {
   withBuildOptions(program.command('sanitize'))
-    .description('run a program, checking its memory accesses, races and barriers')
-    .argument('[args...]', "after --, in place of the project's arguments")
+    .description(t`run a program, checking its memory accesses, races and barriers`)
+    .argument('[args...]', t`after --, in place of the project's arguments`)
     .addOption(
-      new Option('--tool <tool>', 'what to check on a GPU, where each check is a run of the program')
+      new Option('--tool <tool>', t`what to check on a GPU, where each check is a run of the program`)
         .choices(TOOL_CHOICES)
         .default('memcheck'),
     )
-    .option('--max-frames <count>', 'end a program that shows pictures after this many', wholeNumber(1), 2)
+    .option('--max-frames <count>', t`end a program that shows pictures after this many`, wholeNumber(1), 2)
     .action(sanitize);
 }

@@ -84,12 +84,12 @@ async function traceProgram(target: string, args: string[], flags: TraceFlags): 
 
 export function addTraceCommand(program: Command): void {
   withBuildOptions(program.command('trace'))
-    .description('run a program, and report its kernels, copies, allocations and failed CUDA calls')
-    .argument('[args...]', "after --, in place of the project's arguments")
-    .option('--output <file>', 'save every event as Chrome trace JSON, which Perfetto opens')
-    .option('--snapshot <file>', "save an allocation's bytes as they are after a launch")
-    .addOption(new Option('--allocation <number>', 'which allocation, from 1').argParser(wholeNumber(1, 2 ** 32 - 1)))
-    .addOption(new Option('--launch <number>', 'after which launch, from 1').argParser(wholeNumber(1, 2 ** 32 - 1)))
-    .option('--max-frames <count>', 'end a program that shows pictures after this many', wholeNumber(1), 10)
+    .description(t`run a program, and report its kernels, copies, allocations and failed CUDA calls`)
+    .argument('[args...]', t`after --, in place of the project's arguments`)
+    .option('--output <file>', t`save every event as Chrome trace JSON, which Perfetto opens`)
+    .option('--snapshot <file>', t`save an allocation's bytes as they are after a launch`)
+    .addOption(new Option('--allocation <number>', t`which allocation, from 1`).argParser(wholeNumber(1, 2 ** 32 - 1)))
+    .addOption(new Option('--launch <number>', t`after which launch, from 1`).argParser(wholeNumber(1, 2 ** 32 - 1)))
+    .option('--max-frames <count>', t`end a program that shows pictures after this many`, wholeNumber(1), 10)
     .action(traceProgram);
 }

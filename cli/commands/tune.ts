@@ -69,12 +69,12 @@ async function runTuner(target: string, flags: TuneFlags, signal: AbortSignal): 
 
 export function addTuneCommand(program: Command): void {
   withLaunchOptions(program.command('tune'))
-    .description("find a named launch's fastest block, register limit and defines")
-    .option('--blocks <shapes>', 'such as 16x16,32x8,TILExTILE', asOption(parseBlocks))
-    .option('--max-registers <limits>', 'such as 0,32,64, where 0 is none', asOption(parseLimits))
-    .option('--defines <values>', 'such as "TILE=8,16 UNROLL=1,4"', asOption(parseDefines))
-    .option('--repeats <count>', 'timed launches of each variant', wholeNumber(1, 1000))
-    .option('--write', "save the winner in the project's properties")
+    .description(t`find a named launch's fastest block, register limit and defines`)
+    .option('--blocks <shapes>', t`such as 16x16,32x8,TILExTILE`, asOption(parseBlocks))
+    .option('--max-registers <limits>', t`such as 0,32,64, where 0 is none`, asOption(parseLimits))
+    .option('--defines <values>', t`such as "TILE=8,16 UNROLL=1,4"`, asOption(parseDefines))
+    .option('--repeats <count>', t`timed launches of each variant`, wholeNumber(1, 1000))
+    .option('--write', t`save the winner in the project's properties`)
     .action(async (target: string, flags: TuneFlags) => {
       try {
         const result = await cancellable((signal) => runTuner(target, flags, signal));

@@ -19,6 +19,7 @@ import { commandLines } from './plan';
 import type { BuildRequest, PreparedBuild } from './prepare';
 import { remoteBuilderFor } from './remote-builder';
 import type { Step } from './step';
+import { stepTitle } from './step-title';
 import { workFolderLock, writeWorkFiles } from './work-folder';
 
 /** ELF, Windows, Mach-O, an archive, or what a linker that was killed leaves. */
@@ -95,12 +96,13 @@ function runAndReport(
     signal,
     stamps,
     startedMs,
-    onStart: (step) => onEvent?.({ type: 'step-start', label: step.label, commandLines: commandLines(step, platform) }),
+    onStart: (step) =>
+      onEvent?.({ type: 'step-start', label: stepTitle(step.label), commandLines: commandLines(step, platform) }),
     onEnd({ step, log, ran, why }) {
       const shown = (step.unit ?? context).settings['cuda.verbose'] ? log : withoutResourceReport(log);
       onEvent?.({
         type: 'step-end',
-        label: step.label,
+        label: stepTitle(step.label),
         log: staging.restorePaths(shown),
         ran,
         why,

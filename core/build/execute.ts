@@ -99,8 +99,9 @@ export async function execute(steps: Step[], options: ExecuteOptions): Promise<O
     // Shortcuts work on the compiler's intermediate files, which are not here.
     if (!step.shortcut || remote) return undefined;
     if (shortcutsUnderWay >= MAX_SHORTCUTS)
-      return { declined: `${MAX_SHORTCUTS} files were already compiling in phases` };
-    if (limit.pendingCount > MAX_WAITING_STEPS) return { declined: 'so many files were waiting that no core was free' };
+      return { declined: t`${MAX_SHORTCUTS} files were already compiling in phases` };
+    if (limit.pendingCount > MAX_WAITING_STEPS)
+      return { declined: t`so many files were waiting that no core was free` };
     shortcutsUnderWay++;
     return step.shortcut(step, session).finally(() => shortcutsUnderWay--);
   }

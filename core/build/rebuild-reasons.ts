@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { listed, t } from '../../protocol/i18n';
 import type { Step } from './step';
+import { stepTitle } from './step-title';
 
 const MAX_NAMED = 3;
 
@@ -33,6 +34,6 @@ export function describeChangedFiles(files: string[], { output, after, unit }: S
   const nameOf = (file: string) =>
     file === unit?.staged
       ? path.basename(unit.source)
-      : (after.find((step) => step.output === file)?.label ?? originalName(file));
+      : stepTitle(after.find((step) => step.output === file)?.label ?? originalName(file));
   return t`${listOf(inputs.map(nameOf))} changed`;
 }

@@ -1,4 +1,5 @@
 /** What old CUDA and Microsoft's compiler had, and how each is put back. */
+import { t } from '../../protocol/i18n';
 import {
   callConsole,
   declareReference,
@@ -54,7 +55,7 @@ const REMOVED_FIELDS = [
 
 const CUDA_SHIMS: Shim[] = [
   {
-    title: 'texture references',
+    title: t`texture references`,
     hint: /\b(texture|surface)\s*<|cudaBindTexture|\b(tex|surf)(\dD|Cubemap)/,
     removedIn: 12,
     header: 'removed/texture_references.h',
@@ -64,7 +65,7 @@ const CUDA_SHIMS: Shim[] = [
     editorText: '#if __has_include(<surface_indirect_functions.h>)\n#include <surface_indirect_functions.h>\n#endif',
   },
   {
-    title: 'removed cudaDeviceProp fields',
+    title: t`removed cudaDeviceProp fields`,
     hint: new RegExp(['cudaDeviceProp', ...REMOVED_FIELDS].join('|')),
     removedIn: 13,
     header: 'removed/device_properties.h',
@@ -72,7 +73,7 @@ const CUDA_SHIMS: Shim[] = [
     changesType: 'cudaDeviceProp',
   },
   {
-    title: 'prefetching and advice by device number',
+    title: t`prefetching and advice by device number`,
     hint: /cudaMem(PrefetchAsync|Advise|Location)/,
     removedIn: 13,
     header: 'removed/managed_memory.h',
@@ -97,15 +98,15 @@ const CUDA_SHIMS: Shim[] = [
     ]),
   },
   ...(['any', 'all'] as const).map((name) => ({
-    title: `the vote ${name}()`,
+    title: t`the vote ${name}()`,
     hint: new RegExp(String.raw`\b${name}\s*\(`),
     repair: voteBy(name),
     provides: name,
     editorText: `template <typename Vote> constexpr bool ${name}(Vote) { return true; }`,
   })),
-  { title: 'symbols named by strings', hint: /cuda\w+Symbol/, repair: unquoteSymbol },
-  { title: "cuComplex's constructor as device code", hint: /cpu_bitmap\.h/, repair: markBookConstructor },
-  { title: 'room for 64-bit pointers in dev_values', hint: /\badd_to_table\b/, repair: widenBookTable },
+  { title: t`symbols named by strings`, hint: /cuda\w+Symbol/, repair: unquoteSymbol },
+  { title: t`cuComplex's constructor as device code`, hint: /cpu_bitmap\.h/, repair: markBookConstructor },
+  { title: t`room for 64-bit pointers in dev_values`, hint: /\badd_to_table\b/, repair: widenBookTable },
 ];
 
 const CHECKED_FUNCTIONS = ['fopen_s', 'sprintf_s', 'strcpy_s', 'strcat_s', 'scanf_s', 'sscanf_s', 'fscanf_s'];
@@ -137,9 +138,9 @@ const MICROSOFT_SHIMS: Shim[] = [
     header: 'windows/aligned_memory.h',
     isUsed: (uses) => uses('_mm_malloc'),
   },
-  { title: 'console commands', hint: /"(pause|cls)"/i, header: 'windows/console.h', repair: callConsole },
+  { title: t`console commands`, hint: /"(pause|cls)"/i, header: 'windows/console.h', repair: callConsole },
   { title: 'void main', hint: /\bvoid\s+main\b/, repair: returnFromMain, editorText: '#define main voidMain' },
-  { title: '%I64 formats', hint: /I64/, repair: widenFormat },
+  { title: t`%I64 formats`, hint: /I64/, repair: widenFormat },
 ];
 
 export const SHIMS: Shim[] = [...CUDA_SHIMS, ...MICROSOFT_SHIMS.map((shim) => ({ ...shim, isMicrosoft: true }))];

@@ -5,6 +5,7 @@
  */
 import { spawn } from 'node:child_process';
 import type { RunCommand } from '../../protocol/build';
+import { t } from '../../protocol/i18n';
 import { signalTree } from '../process/process-tree';
 import type { Site } from '../run/site';
 import { inheritedEnvironment } from '../toolchain/environment';
@@ -61,18 +62,18 @@ const CLOSE_MS = 2000;
 
 async function findDebugger(site: Site): Promise<string> {
   if (!(await site.findTool('setsid')))
-    throw new UserError('no-debugger', 'Debugging works only for programs that run on Linux.', {
-      fix: 'Choose a Linux machine as a remote device, or use WSL. Ctrl+F5 runs without the debugger.',
+    throw new UserError('no-debugger', t`Debugging works only for programs that run on Linux.`, {
+      fix: t`Choose a Linux machine as a remote device, or use WSL. Ctrl+F5 runs without the debugger.`,
     });
   const isGpu = site.device.kind === 'gpu';
   const found = (isGpu ? undefined : await site.findTool('gdb')) ?? (await site.findTool('cuda-gdb'));
   if (found) return found;
   throw isGpu
-    ? new UserError('no-debugger', 'Debugging on the GPU needs cuda-gdb, which was not found.', {
-        fix: "Install the CUDA toolkit's cuda-gdb package, or choose the CPU device. Ctrl+F5 runs without the debugger.",
+    ? new UserError('no-debugger', t`Debugging on the GPU needs cuda-gdb, which was not found.`, {
+        fix: t`Install the CUDA toolkit's cuda-gdb package, or choose the CPU device. Ctrl+F5 runs without the debugger.`,
       })
-    : new UserError('no-debugger', 'Debugging on the CPU device needs gdb, which was not found.', {
-        fix: 'Install it, on Debian or Ubuntu with "sudo apt install gdb". Ctrl+F5 runs without the debugger.',
+    : new UserError('no-debugger', t`Debugging on the CPU device needs gdb, which was not found.`, {
+        fix: t`Install it, on Debian or Ubuntu with "sudo apt install gdb". Ctrl+F5 runs without the debugger.`,
       });
 }
 

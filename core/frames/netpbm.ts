@@ -64,6 +64,7 @@ export function decodeNetpbm(bytes: Buffer): DataArray {
   if ('56'.includes(kind)) return { type, shape, data: copyValues(bytes, words.dataStart(count), count, type, true) };
   requireBytes(bytes, count);
   const values = type === 'u8' ? new Uint8Array(count) : new Uint16Array(count / 2);
-  for (let index = 0; index < values.length; index++) values[index] = words.whole('A value', 0, maximum);
+  const what = t`A value`;
+  for (let index = 0; index < values.length; index++) values[index] = words.whole(what, 0, maximum);
   return { type, shape, data: new Uint8Array(values.buffer) };
 }

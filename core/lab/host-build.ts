@@ -27,13 +27,13 @@ function hostStep({ context, device: { kind } }: PreparedBuild): Step {
     ...includeDirs.map((folder) => `-I${folder}`),
   ];
   const folder = `${context.sharedDir}/lab-${kind}-${sharedIdentity(context, flags)}`;
-  const own = sharedStep(context, t`Lab host`, `${folder}/host.obj`, flags, `${labDir(context)}/src/${kind}.cpp`);
+  const own = sharedStep(context, 'Lab host', `${folder}/host.obj`, flags, `${labDir(context)}/src/${kind}.cpp`);
   const after = [own, ...(kind === 'cpu' ? runtimeSteps(context) : [])];
   const output = `${folder}/warpbench-lab-host${platform === 'win32' ? '.exe' : ''}`;
   // Modules for the CPU device find the runtime among the host's exports.
   const linking = msvc ? ['/nologo', `/Fe${output}`] : ['-o', output, '-rdynamic', '-pthread', '-ldl'];
   const actions = [{ program: host.program, args: [...after.map((step) => step.output), ...linking] }];
-  return { label: t`Lab host (link)`, actions, output, inputs: [], after, shared: true };
+  return { label: 'Lab host (link)', actions, output, inputs: [], after, shared: true };
 }
 
 export async function buildHost(
@@ -44,7 +44,7 @@ export async function buildHost(
   const [{ toolchain }, { workDir }] = [build.context, build];
   const step = hostStep(build);
   const failed = (await execute([...step.after, step], { workDir, toolchain, signal, remote })).find(({ ok }) => !ok);
-  if (failed) throw new UserError('lab-host', `The Lab's host did not compile.\n${failed.log.slice(0, 2000)}`);
+  if (failed) throw new UserError('lab-host', `${t`The Lab's host did not compile.`}\n${failed.log.slice(0, 2000)}`);
   return {
     program: step.output,
     environment: { ...withToolkit(toolchain.environment, toolchain.toolkit), ...build.run.environment },

@@ -32,22 +32,17 @@ const MAX_OUTPUT_CHARACTERS = 32_768;
 /** Work that is no longer wanted may go on this long, since waiting costs less than a new host. */
 const GRACE_MS = 1000;
 
+export const hostEnding = ({ status, signal }: { status: number | null; signal?: string | null }) =>
+  new HostError(signal ? t`the host ended with ${signal}` : t`the host ended with status ${status}`);
+
 function startHere({ program, environment, workingDirectory }: HostCommand): HostChild {
   const child = spawn(program, [], { env: environment, cwd: workingDirectory, windowsHide: true });
-  const reason = new Promise<string>((resolve) => {
-    child.on('error', ({ message }) => resolve(message));
-    child.on('close', (status, signal) =>
-      resolve(signal ? t`the host ended with ${signal}` : t`the host ended with status ${status}`),
-    );
+  const ended = new Promise<Error>((resolve) => {
+    child.on('error', ({ message }) => resolve(new HostError(message)));
+    child.on('close', (status, signal) => resolve(hostEnding({ status, signal })));
   });
   const { stdin, stdout, stderr } = child;
-  return {
-    stdin,
-    stdout,
-    stderr,
-    ended: reason.then((text) => new HostError(text)),
-    kill: () => child.kill('SIGKILL'),
-  };
+  return { stdin, stdout, stderr, ended, kill: () => child.kill('SIGKILL') };
 }
 
 /** One resident process. It needs only its three standard streams, and ends when its input does. */

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Command } from '../../protocol/build';
+import { t } from '../../protocol/i18n';
 import { startTied } from './orphans';
 import { signalTree } from './process-tree';
 import { consoleCodePage, decodeConsoleOutput } from './windows';
@@ -31,6 +32,12 @@ const MAX_LOG_BYTES = 16 * 1024 * 1024;
 const decodeOutput = (bytes: Buffer) =>
   process.platform === 'win32' ? decodeConsoleOutput(bytes, consoleCodePage) : bytes.toString();
 
+const ownError = (message: string) => `warpbench: error: ${message}\n`;
+
+/** For the log of a tool, which says nothing itself when a signal ends it. */
+export const endingLine = (program: string, signal?: string | null): string =>
+  signal ? ownError(t`${program} was ended by ${signal}`) : '';
+
 /** Runs a program on pipes, with no shell. Aborting ends it and all its children, and rejects. */
 export function runTool({ program, args }: Command, options: ToolOptions): Promise<ToolResult> {
   const { environment, workingDirectory, input, signal, maxLogBytes = MAX_LOG_BYTES, decode = decodeOutput } = options;
@@ -60,9 +67,7 @@ export function runTool({ program, args }: Command, options: ToolOptions): Promi
     child.stdout.on('data', collect);
     child.stderr.on('data', collect);
     child.stdin.on('error', () => {}).end(input);
-    child.on('error', (error) => finish(false, `warpbench: error: cannot start ${program}: ${error.message}\n`));
-    child.on('close', (status, killedBy) =>
-      finish(status === 0, killedBy ? `warpbench: error: ${program} was ended by ${killedBy}\n` : ''),
-    );
+    child.on('error', (error) => finish(false, ownError(t`cannot start ${program}: ${error.message}`)));
+    child.on('close', (status, killedBy) => finish(status === 0, endingLine(program, killedBy)));
   });
 }

@@ -43,7 +43,7 @@ export interface RemoteMachine {
 export function noCompilerFault(): Fault {
   const advice: Partial<Record<NodeJS.Platform, string>> = {
     win32: t`Install Visual Studio or its Build Tools, with the workload "Desktop development with C++".`,
-    darwin: 'Run "xcode-select --install".',
+    darwin: t`Run "xcode-select --install".`,
   };
   const fix = advice[process.platform] ?? t`Install g++, on Debian or Ubuntu with "sudo apt install g++".`;
   return { code: 'no-compiler', message: t`No C++ compiler was found.`, fix };

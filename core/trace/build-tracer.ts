@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '../../protocol/i18n';
 import type { Settings } from '../../protocol/properties';
 import { execute } from '../build/execute';
 import { withPrerequisites } from '../build/plan';
@@ -20,5 +21,5 @@ export async function buildTracer(
   const failed = outcomes.find(({ ok }) => !ok);
   if (!failed) return { [INJECTION_VARIABLE]: step.output };
   if (lacksCupti(failed.log)) throw new UserError(NO_CUPTI.code, NO_CUPTI.message, NO_CUPTI);
-  throw new UserError('tracer', `The tracer did not compile.\n${failed.log.slice(0, 2000)}`);
+  throw new UserError('tracer', `${t`The tracer did not compile.`}\n${failed.log.slice(0, 2000)}`);
 }

@@ -7,14 +7,16 @@ const IS_UNKNOWN =
   /not (been )?declared|not name a type|undeclared|unknown type name|identifier not found|undefined reference/;
 const FIX = t`Run the program on a GPU. docs/cpu-device.md lists what the CPU device has.`;
 
-const MISSING_HEADER = /^(\S+): No such file|'(\S+)' file not found|open include file: '(\S+)'/;
+/** In the words of gcc, clang, MSVC and the header's stand-in. */
+const MISSING_HEADER =
+  /^(\S+): No such file|'(\S+)' file not found|open include file: '(\S+)'|the CPU device does not support <(\S+)>/;
 
 /** A missing member of cooperative groups, in gcc's words and in clang's. */
 const MISSING_MEMBER = /[‘'](\w+)[’'] (?:is not a member of|in namespace) [‘'](?:cg|cooperative_groups)[’']/;
 
 function featureIn(message: string): string | undefined {
   const header = MISSING_HEADER.exec(message)?.slice(1).find(Boolean);
-  return header ? featureOfHeader(header) : /the CPU device does not support ([^"]*)/.exec(message)?.[1];
+  return header && featureOfHeader(header);
 }
 
 /** To the compiler, a part of CUDA that the CPU device lacks is only an unknown name. */

@@ -13,6 +13,7 @@ import { Refusal, Rewrite } from './rewrite';
 import { Scheduler } from './scheduling';
 import { findSharedExchanges } from './shared-exchanges';
 import { closerOf, indexesIn, isMember, textAt, textsIn } from '../../source/token-ranges';
+import { featureOfHeader } from './toolkit-headers';
 import { registerSymbols, rewriteShared } from './variables';
 
 export interface RewriteOptions {
@@ -49,7 +50,8 @@ function refuseUnsupported({ tokens, ending }: Preprocessed): void {
     if (token.text !== '__warpbench_header__') continue;
     // The stand-in for an unsupported header is followed by a marker for the line after its #include.
     const back = markedPlaces(tokens[at + 2]?.gap ?? ending).find(({ file }) => file !== token.file) ?? token;
-    throw new Refusal({ file: back.file, line: Math.max(1, back.line - 1) }, textAt(tokens, at + 1).slice(1, -1));
+    const header = textAt(tokens, at + 1).slice(1, -1);
+    throw new Refusal({ file: back.file, line: Math.max(1, back.line - 1) }, featureOfHeader(header) ?? header);
   }
 }
 

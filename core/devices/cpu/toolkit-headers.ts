@@ -1,5 +1,6 @@
 /** Stand-ins for the toolkit's headers: some lead to the real one, and the rest make the rewriter refuse the program. */
 import path from 'node:path';
+import { t } from '../../../protocol/i18n';
 import type { Unit } from '../../build/step';
 import { isInside } from '../../paths';
 import type { Toolkit } from '../../toolchain/toolkit';
@@ -8,7 +9,7 @@ import { withSlashes } from '../../source/preprocessed';
 export const STAND_IN_DIR = 'cpu-headers';
 
 const UNSUPPORTED: [RegExp, string][] = [
-  [/^mma\.h$/, 'WMMA and tensor cores'],
+  [/^mma\.h$/, t`WMMA and tensor cores`],
   [/^cublas/, 'cuBLAS'],
   [/^cufft/, 'cuFFT'],
   [/^cusparse/, 'cuSPARSE'],
@@ -18,11 +19,11 @@ const UNSUPPORTED: [RegExp, string][] = [
   [/^nccl\.h$/, 'NCCL'],
   [/^nvrtc\.h$/, 'NVRTC'],
   [/^cub\//, 'CUB'],
-  [/^cuda\/(?!std\/(?!atomic|barrier|latch|semaphore))[\w/]+$/, "libcu++'s synchronisation and CUDA extensions"],
-  [/^cuda_(pipeline|awbarrier)\w*\.h$|^cooperative_groups\/memcpy_async\.h$/, 'asynchronous copies to shared memory'],
-  [/^cuda_(bf16|fp8|fp6|fp4)\.h$/, 'bfloat16 and 8-bit floats'],
-  [/^cuda_(gl|egl|vdpau|d3d\d+)_interop\.h$/, 'sharing memory with a graphics library'],
-  [/^thrust\/system\/cuda\//, "Thrust's CUDA system"],
+  [/^cuda\/(?!std\/(?!atomic|barrier|latch|semaphore))[\w/]+$/, t`libcu++'s synchronisation and CUDA extensions`],
+  [/^cuda_(pipeline|awbarrier)\w*\.h$|^cooperative_groups\/memcpy_async\.h$/, t`asynchronous copies to shared memory`],
+  [/^cuda_(bf16|fp8|fp6|fp4)\.h$/, t`bfloat16 and 8-bit floats`],
+  [/^cuda_(gl|egl|vdpau|d3d\d+)_interop\.h$/, t`sharing memory with a graphics library`],
+  [/^thrust\/system\/cuda\//, t`Thrust's CUDA system`],
 ];
 
 /** These work on the host as they are, if they do not take the compiler for nvcc. */
@@ -40,8 +41,8 @@ const CURAND_MACROS = { threadIdx: 'curandThreadIndex', blockDim: 'curandBlockSi
 /** What a header of the toolkit stands for, if the CPU device cannot always give it. */
 export function featureOfHeader(name: string): string | undefined {
   const feature = UNSUPPORTED.find(([pattern]) => pattern.test(name))?.[1];
-  if (feature) return `${feature} (<${name}>)`;
-  return HOST_CAPABLE.test(name) ? `<${name}> unless a CUDA toolkit that has it is installed` : undefined;
+  if (feature) return t`${feature} (<${name}>)`;
+  return HOST_CAPABLE.test(name) ? t`<${name}> unless a CUDA toolkit that has it is installed` : undefined;
 }
 
 const isHostCapable = (name: string) => HOST_CAPABLE.test(name) && !UNSUPPORTED.some(([pattern]) => pattern.test(name));
@@ -91,11 +92,10 @@ export function toolkitHeaders(unit: Unit, toolkit: Toolkit | undefined): Toolki
 
   // The rewriter reads a refusal in a CUDA file. For a host file, a header that is missing says as much.
   const standIns = [...names].flatMap((name): [string, string][] => {
-    const feature = /^\w[\w/]*(\.\w+)?$/.test(name) ? featureOfHeader(name) : undefined;
-    if (!feature) return [];
-    const refusal = language === 'cuda' ? `__warpbench_header__ "${feature}"\n` : undefined;
+    if (!/^\w[\w/]*(\.\w+)?$/.test(name) || !featureOfHeader(name)) return [];
+    const refusal = language === 'cuda' ? `__warpbench_header__ "${name}"\n` : undefined;
     if (!isHostCapable(name) || folders.length === 0) return refusal ? [[name, refusal]] : [];
-    return [[name, forwarder(name, folders, refusal ?? `#error "the CPU device does not support ${feature}"`)]];
+    return [[name, forwarder(name, folders, refusal ?? `#error "the CPU device does not support <${name}>"`)]];
   });
   return {
     standIns,

@@ -1,5 +1,6 @@
 /** Reads what `nvcc --dryrun` prints: variables, and commands written for a POSIX shell. */
 import type { Command } from '../../../protocol/build';
+import { t } from '../../../protocol/i18n';
 
 /** A plan that only nvcc itself can be trusted to run. The message completes "nvcc ran by itself because". */
 export class NotUnderstood extends Error {}
@@ -18,7 +19,7 @@ const PIECE = /"((?:[^"\\`]|\\.)*)"|\\(.)|([^\s"'\\`$;&|<>(){}*?[\]~#!]+)|( +)/y
 function splitWords(line: string, variables: Record<string, string>): string[] {
   const expand = (_: string, escaped?: string, name?: string) => {
     const value = escaped ?? (name !== undefined && Object.hasOwn(variables, name) ? variables[name] : undefined);
-    if (value === undefined) throw new NotUnderstood(`its plan uses an unknown variable: ${line}`);
+    if (value === undefined) throw new NotUnderstood(t`its plan uses an unknown variable: ${line}`);
     return value;
   };
   const words: string[] = [];
@@ -26,7 +27,7 @@ function splitWords(line: string, variables: Record<string, string>): string[] {
   for (let at = 0; at < line.length; at = PIECE.lastIndex) {
     PIECE.lastIndex = at;
     const [piece, quoted, escaped, bare] = PIECE.exec(line) ?? [];
-    if (piece === undefined) throw new NotUnderstood(`its plan needs a shell for: ${line.slice(at, at + 60)}`);
+    if (piece === undefined) throw new NotUnderstood(t`its plan needs a shell for: ${line.slice(at, at + 60)}`);
     const text = quoted?.replace(/\\(["\\$`])|\$(\w*)/g, expand) ?? escaped ?? bare;
     if (text === undefined && word !== undefined) words.push(word);
     word = text === undefined ? undefined : (word ?? '') + text;
@@ -46,7 +47,7 @@ export function parseDryRun(text: string): DryRun {
       const [program = '', ...args] = splitWords(line.slice(3), dryRun.variables);
       dryRun.commands.push({ program, args });
     } else {
-      throw new NotUnderstood(`its plan says: ${line}`);
+      throw new NotUnderstood(t`its plan says: ${line}`);
     }
   }
   return dryRun;

@@ -1,4 +1,5 @@
 /** Keeps device code out of what the host compiler reads, and puts it into the object afterwards. */
+import { t } from '../../../protocol/i18n';
 import { NotUnderstood } from './dry-run';
 
 const RAW_STRING = /\b(?:u8|[uUL])?R"[^\s"()\\]{0,16}\(/;
@@ -35,7 +36,7 @@ export function withPlaceholder(embedded: string): string {
   const short = embedded.slice(0, start) + embedded.slice(end);
   const between = /[^\dxa-f, "\\n\n.qu]/.test(embedded.slice(start, end));
   if (start < 0 || between || !FATBIN_DATA.test(short) || !FATBIN_SIZE.test(short)) {
-    throw new NotUnderstood('fatbinary embeds device code in an unknown way');
+    throw new NotUnderstood(t`fatbinary embeds device code in an unknown way`);
   }
   return short.replace(FATBIN_DATA, data).replace(FATBIN_SIZE, '');
 }
@@ -50,7 +51,7 @@ const padding = (bytes: number) => Buffer.alloc(-bytes & (ALIGNMENT - 1));
 /** Appends the fatbin to an ELF object, and points the section that holds only the placeholder at it. */
 export function withFatbin(object: Buffer, fatbin: Buffer): Buffer {
   if (!object.subarray(0, ELF_SIGNATURE.length).equals(ELF_SIGNATURE)) {
-    throw new NotUnderstood('the host compiler does not write 64-bit ELF');
+    throw new NotUnderstood(t`the host compiler does not write 64-bit ELF`);
   }
   const numberAt = (position: number) => Number(object.readBigUInt64LE(position));
   const table = numberAt(ELF.sectionTable);
@@ -61,7 +62,7 @@ export function withFatbin(object: Buffer, fatbin: Buffer): Buffer {
     return object.subarray(offset, offset + numberAt(own + ELF.size)).equals(PLACEHOLDER);
   });
   if (header === undefined || other !== undefined)
-    throw new NotUnderstood('the object has no single place for a fatbin');
+    throw new NotUnderstood(t`the object has no single place for a fatbin`);
   const offset = object.length + padding(object.length).length;
   const joined = Buffer.concat([object, padding(object.length), fatbin, padding(fatbin.length)]);
   joined.writeBigUInt64LE(BigInt(offset), header + ELF.offset);

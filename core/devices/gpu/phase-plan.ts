@@ -1,6 +1,7 @@
 /** Works out what each command of a dry run reads and writes, and refuses a plan where that is in any doubt. */
 import path from 'node:path';
 import type { Command } from '../../../protocol/build';
+import { t } from '../../../protocol/i18n';
 import { NotUnderstood, type DryRun } from './dry-run';
 
 /** The folder that a plan keeps its files in. Each run puts a folder of its own in this one's place. */
@@ -34,7 +35,7 @@ export function checkHostOptions(args: string[]): void {
       !TAKES_VALUE.test(args[index - 1] ?? '') &&
       (!PLAIN_HOST_OPTION.test(arg) || USES_OTHER_FILES.test(arg)),
   );
-  if (unknown !== undefined) throw new NotUnderstood(`${unknown} may read or write other files`);
+  if (unknown !== undefined) throw new NotUnderstood(t`${unknown} may read or write other files`);
 }
 
 function checkDeviceOptions(args: string[]): void {
@@ -43,7 +44,7 @@ function checkDeviceOptions(args: string[]): void {
       READS_OTHER_FILES.test(arg) ||
       (arg.includes('/') && !PLANNED_FILE.test(arg) && !/^--(orig_src_\w+|ident=.*)$/.test(optionOf(args, index))),
   );
-  if (unknown !== undefined) throw new NotUnderstood(`${unknown} may read or write other files`);
+  if (unknown !== undefined) throw new NotUnderstood(t`${unknown} may read or write other files`);
 }
 
 const optionOf = (args: string[], index: number) =>
@@ -60,7 +61,7 @@ function kindOf({ program, args }: Command, hostProgram: string): PhaseKind {
   if (name === 'cudafe++' || name === 'cicc' || name === 'ptxas' || name === 'fatbinary') return name;
   if (name === path.basename(hostProgram) && args.includes('-E')) return 'preprocess';
   if (name === path.basename(hostProgram) && args.includes('-c')) return 'host compile';
-  throw new NotUnderstood(`its plan runs ${name}`);
+  throw new NotUnderstood(t`its plan runs ${name}`);
 }
 
 const OUTPUT_OPTIONS: Record<PhaseKind, string[]> = {
@@ -83,7 +84,7 @@ function describe(command: Command, hostProgram: string): Phase {
     .filter((arg) => arg.includes(PLANNED_FOLDER))
     .map((arg) => PLANNED_FILE.exec(arg)?.[1] ?? arg);
   if (outputs.length === 0 || !outputs.every((name) => mentioned.includes(name))) {
-    throw new NotUnderstood(`${kind} writes to an unexpected place`);
+    throw new NotUnderstood(t`${kind} writes to an unexpected place`);
   }
   return { ...command, kind, outputs, inputs: mentioned.filter((name) => ![...outputs, ...unused].includes(name)) };
 }
@@ -93,7 +94,7 @@ function includedByHostCode(phases: Phase[]): string[] {
   const named = (kind: PhaseKind, option: string) => {
     const names = new Set(phases.filter((phase) => phase.kind === kind).map((phase) => valueOf(phase, option)));
     const [name] = names;
-    if (name === undefined || names.size > 1) throw new NotUnderstood(`${kind} has no single ${option}`);
+    if (name === undefined || names.size > 1) throw new NotUnderstood(t`${kind} has no single ${option}`);
     return name;
   };
   return [named('cudafe++', '--stub_file_name'), named('cicc', '--include_file_name')];
@@ -105,13 +106,13 @@ export function planPhases({ commands }: DryRun, hostProgram: string): Phase[] {
   const [last, fatbins] = [phases.at(-1), phases.filter(({ kind }) => kind === 'fatbinary')];
   const ending = phases.slice(phases.findIndex(({ kind }) => kind === 'fatbinary' || kind === 'host compile'));
   if (!last || fatbins.length !== 1 || !/^fatbinary(,host compile)?$/.test(ending.map(({ kind }) => kind).join())) {
-    throw new NotUnderstood('its plan does not end in one fatbin');
+    throw new NotUnderstood(t`its plan does not end in one fatbin`);
   }
   if (last.kind === 'host compile') last.inputs.push(...includedByHostCode(phases));
   const written = new Set<string>();
   for (const { kind, inputs, outputs } of phases) {
     const stray = inputs.find((name) => !written.has(name)) ?? outputs.find((name) => written.has(name));
-    if (stray !== undefined) throw new NotUnderstood(`it is unclear what ${kind} does with ${stray}`);
+    if (stray !== undefined) throw new NotUnderstood(t`it is unclear what ${kind} does with ${stray}`);
     for (const name of outputs) written.add(name);
   }
   return phases;

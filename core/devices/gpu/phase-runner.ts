@@ -2,6 +2,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, statfsSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
+import { t } from '../../../protocol/i18n';
 import { cacheKey, contentOf, readEntry, writeEntry, type Content } from '../../build/content-cache';
 import { parseDependencies } from '../../build/dependency-file';
 import { wasSavedSince } from '../../build/file-stamps';
@@ -88,7 +89,7 @@ export class PhaseRunner {
     const result = await this.session.runTool({ program: this.programOf(phase), args }, this.environment);
     if (!result.ok) return { ...result, contents: [], headers: {}, ran: true };
     const { bavail, bsize } = statfsSync(this.pathOf(''));
-    if (bavail * bsize < MIN_FREE_BYTES) throw new NotUnderstood('the disk is nearly full');
+    if (bavail * bsize < MIN_FREE_BYTES) throw new NotUnderstood(t`the disk is nearly full`);
     const contents = phase.outputs.map((name) => this.collect(phase, name));
     const headers = usesHostCompiler(phase) ? this.headersIn(list, startedMs) : {};
     return { ...result, contents, headers, ran: true };
@@ -115,7 +116,7 @@ export class PhaseRunner {
   private programOf({ program }: Phase): string {
     const folders = path.isAbsolute(program) ? [''] : searchPath(this.environment);
     const found = folders.map((folder) => path.join(folder, program)).find((file) => this.session.stamps.of(file));
-    if (found === undefined) throw new NotUnderstood(`${program} was not found`);
+    if (found === undefined) throw new NotUnderstood(t`${program} was not found`);
     return found;
   }
 
@@ -135,7 +136,7 @@ export class PhaseRunner {
   /** What the host compiler will read is cleared of all that would make it run again for nothing. */
   private collect({ kind, outputs }: Phase, name: string): Content {
     const bytes = ignoringFailure(() => readFileSync(this.pathOf(name)));
-    if (!bytes) throw new NotUnderstood(`${kind} did not write ${name}`);
+    if (!bytes) throw new NotUnderstood(t`${kind} did not write ${name}`);
     const cleaners: Record<string, (text: string) => string> = {
       'cudafe++ 0': withoutDeviceBodies,
       'cicc 1': (stub) => stub.replaceAll(this.folder, PLANNED_FOLDER),

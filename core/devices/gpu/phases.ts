@@ -1,6 +1,7 @@
 /** Does what one nvcc command would, but runs its phases side by side and reuses each whose inputs are the same. */
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { t } from '../../../protocol/i18n';
 import { cacheKey, readEntry, writeEntry } from '../../build/content-cache';
 import type { Session, Shortcut, ShortcutResult, Step } from '../../build/step';
 import { compilerVariables } from '../../build/step-records';
@@ -37,7 +38,7 @@ async function askNvcc({ toolkit, args }: PhasedCommand, session: Session): Prom
   if (known) return parseDryRun(known.facts);
   return session.together(key, async () => {
     const { ok, log } = await session.runTool({ program: toolkit.nvcc, args: planning });
-    if (!ok) throw new NotUnderstood('it would not print its plan');
+    if (!ok) throw new NotUnderstood(t`it would not print its plan`);
     writeEntry(key, { facts: log, contents: [] });
     return parseDryRun(log);
   });
@@ -67,7 +68,7 @@ async function writeOutputs(
 
 async function runPhases(command: PhasedCommand, step: Step, session: Session): Promise<ShortcutResult> {
   const [optionFile] = step.unit ? optionFilesOf(step.unit.settings) : [];
-  if (optionFile) throw new NotUnderstood(`some options are in ${optionFile}`);
+  if (optionFile) throw new NotUnderstood(t`some options are in ${optionFile}`);
   checkHostOptions(command.hostOptions);
   const dryRun = await askNvcc(command, session);
   const phases = planPhases(dryRun, session.toolchain.host.program).slice(0, command.onlyPreprocess ? 1 : undefined);

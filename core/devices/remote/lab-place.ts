@@ -2,7 +2,7 @@
 import { t } from '../../../protocol/i18n';
 import type { QueueListener } from '../../../protocol/remote';
 import type { PreparedBuild } from '../../build/prepare';
-import { HostError, type HostCommand } from '../../lab/host-process';
+import { hostEnding, type HostCommand } from '../../lab/host-process';
 import type { Place } from '../../lab/rig';
 import { UserError } from '../../user-error';
 import type { Shell } from './shell';
@@ -37,10 +37,7 @@ export async function remoteHosts(
         stdin: input,
         ...printedFirst(output, errors),
         kill: () => kill('SIGKILL'),
-        ended: ended.then(
-          ({ status, signal }) => new HostError(`the host ended with ${signal ?? `status ${status}`}`),
-          (error: UserError) => error,
-        ),
+        ended: ended.then(hostEnding, (error: UserError) => error),
       };
     },
   });

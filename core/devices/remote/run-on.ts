@@ -2,7 +2,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import type { Command, RunCommand } from '../../../protocol/build';
-import type { ToolResult } from '../../process/run-tool';
+import { endingLine, type ToolResult } from '../../process/run-tool';
 import { endingIn, processScript, toolScript, type Ending, type TerminalRequest } from './process-script';
 import { openRelay, type Relay } from './relay';
 import { JOB } from './session-scripts';
@@ -98,6 +98,6 @@ export async function runOn(shell: Shell, tool: Command, options: RemoteToolOpti
   signal?.addEventListener('abort', cancel);
   const { status, signal: killedBy } = await exited.finally(() => signal?.removeEventListener('abort', cancel));
   signal?.throwIfAborted();
-  const ending = killedBy ? `warpbench: error: ${command.program} was ended by ${killedBy}\n` : '';
+  const ending = endingLine(command.program, killedBy);
   return { ok: status === 0 && !killedBy, log: Buffer.concat(parts).toString() + ending };
 }

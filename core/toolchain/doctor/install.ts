@@ -94,9 +94,13 @@ export async function install(
         const fix = /does not exist|PackagesNotFound/.test(log)
           ? t`Ask for another version, with "warpbench doctor --install ${name}=VERSION".`
           : t`Check the network and the free disk space, then try again.`;
-        throw new UserError('install-failed', `${installationName(installation)} could not be installed.\n${ending}`, {
-          fix,
-        });
+        throw new UserError(
+          'install-failed',
+          `${t`${installationName(installation)} could not be installed.`}\n${ending}`,
+          {
+            fix,
+          },
+        );
       }
       await writeFile(path.join(prefix, COMPLETE_MARK), '');
     } catch (error) {

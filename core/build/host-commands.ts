@@ -63,14 +63,16 @@ export function hostFlags(context: PlanContext, unit: Unit, includeDirs: string[
   const omitted = unit.language === 'c' ? [...omit, 'standard', 'host.typeInfo'] : omit;
   const keys = PROPERTY_KEYS.filter((key) => !omitted.includes(key));
   const ownDirs = [GENERATED_DIR, `${context.nativeDir}/include`, ...includeDirs];
+  const searching = (folder: string, isQuoted = false) => `${msvc ? '/I' : isQuoted ? '-iquote' : '-I'}${folder}`;
   return [
-    ...unit.quoteDirs.map((folder) => (msvc ? `/I${folder}` : `-iquote${folder}`)),
+    ...(unit.forwarders ?? []).map(({ folder, isQuoted }) => searching(folder, isQuoted)),
+    ...unit.quoteDirs.map((folder) => searching(folder, true)),
     ...(msvc ? msvcFlags(context, unit, keys) : flagsFor('gcc', unit.settings, keys)),
     // So that `__FILE__` names the user's own file, and not its copy on a remote machine.
     ...(remote && (host.family === 'gcc' || majorOf(host.version) > 9)
       ? [`-fmacro-prefix-map=${remote.folder}/files=`]
       : []),
-    ...ownDirs.map((folder) => (msvc ? `/I${folder}` : `-I${folder}`)),
+    ...ownDirs.map((folder) => searching(folder)),
   ];
 }
 

@@ -28,10 +28,19 @@ export interface Unit {
   alsoFound?: string[];
   /** Where a staged copy's computed includes would have looked first. */
   quoteDirs: string[];
+  forwarders?: Forwarder[];
   /** What those files include from outside the project, as written. */
   outsideIncludes: string[];
   /** One of those files may test `__CUDA_ARCH__`. */
   testsArchitecture: boolean;
+}
+
+/** Searched before all else, to lead computed includes to copies. */
+export interface Forwarder {
+  /** In the work folder. */
+  folder: string;
+  /** It is only for names in quotes. */
+  isQuoted: boolean;
 }
 
 /** Work done in this process. Its log is read like a compiler's: `file:line: error: message [code]`. */

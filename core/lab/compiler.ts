@@ -151,6 +151,7 @@ export class Compiler {
       reached: parts.flatMap(({ reached }) => reached),
       alsoFound: parts.flatMap(({ alsoFound = [] }) => alsoFound),
       quoteDirs: parts.flatMap(({ quoteDirs }) => quoteDirs),
+      forwarders: parts.flatMap(({ forwarders = [] }) => forwarders),
       outsideIncludes: parts.flatMap(({ outsideIncludes }) => outsideIncludes),
       testsArchitecture: parts.some(({ testsArchitecture }) => testsArchitecture),
     };

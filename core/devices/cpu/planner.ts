@@ -158,7 +158,7 @@ export function cpuPlanner(context: PlanContext): DevicePlanner {
       libraryDirs: [includeDir, ...(msvc ? (environment.INCLUDE ?? '').split(';').filter(Boolean) : [])],
     };
     const compiling = [
-      ...hostFlags(context, { ...unit, quoteDirs: [] }, [], ['includeDirs', 'defines']),
+      ...hostFlags(context, { ...unit, quoteDirs: [], forwarders: [] }, [], ['includeDirs', 'defines']),
       ...code,
       ...(msvc ? ['/c', '/TP', rewritten, `/Fo${output}`] : ['-pipe', '-c', rewritten, '-o', output]),
     ];

@@ -15,8 +15,8 @@ async function sentFrom(project: TestProject) {
 const emptyFiles = (names: string[]) => Object.fromEntries(names.map((name) => [name, '']));
 
 it('sends what strings name from a bare folder, and nothing hidden or far off', async () => {
-  const sent = ['../near.bin', 'data/lena.pgm', 'in/001.raw', 'in/002.raw', 'set/a', 'sub/windows.txt'];
-  const kept = ['in/notes.raw', 'Pictures/me.png', '.env', '../.ssh/id', 'taxes.pdf'];
+  const sent = ['data/lena.pgm', 'in/001.raw', 'in/002.raw', 'set/a', 'sub/windows.txt'];
+  const kept = ['../near.bin', 'in/notes.raw', 'Pictures/me.png', '.env', '../.ssh/id', 'taxes.pdf'];
   const project = new TestProject(emptyFiles([...sent, ...kept]));
   const strings = [
     '../near.bin',
@@ -33,6 +33,24 @@ it('sends what strings name from a bare folder, and nothing hidden or far off', 
   const words = [...strings, 'key.txt', 'keys/id', 'keys/', '.', '..', '/', '%d', '/etc/passwd', '../../../etc/passwd'];
   project.write({ 'main.c': `const char *names[] = {${words.map((word) => JSON.stringify(word)).join()}};` });
   expect((await sentFrom(project)).files).toEqual(sent);
+});
+
+it('sends nothing from beside the project unless it is listed, and says so', async () => {
+  const project = new TestProject({
+    ...emptyFiles(['../taxes.pdf', '../Documents/Diary/today.txt', '../in/1.raw', '../out/other.txt', '../common.h']),
+    'main.c': `#include "../common.h"
+      const char *names[] = {"../taxes.pdf", "../Documents/", "../in/%d.raw", "../out/new.txt"};`,
+  });
+  const shown = (...names: string[]) => expect.stringContaining(`Not sent: ${names.map(path.normalize).join(', ')}`);
+  expect(await sentFrom(project)).toEqual({ files: [], note: shown('../taxes.pdf', '../Documents', '../in/%d.raw') });
+  const { named } = await dataFilesOf(await prepareBuild({ target: project.folder, device: 'cpu' }));
+  expect(named).toContain(project.path('../out'));
+  expect(named).not.toContain(project.path('../Documents/Diary'));
+  project.write({ 'warpbench.json': { version: 1, remote: { files: ['../in/*', '../taxes.pdf'] } } });
+  expect(await sentFrom(project)).toEqual({
+    files: ['../in/1.raw', '../taxes.pdf', 'main.c', 'warpbench.json'].map(path.normalize),
+    note: shown('../Documents'),
+  });
 });
 
 it("sends a project's whole folder while it is small, and then what it lists", async () => {

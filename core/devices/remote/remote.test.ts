@@ -164,7 +164,16 @@ describe.skipIf(!hasSshd)('over a real sshd that sees none of our files', () => 
       'unnamed.txt': 'mine',
       'Private/diary.txt': 'secret',
     });
-    const running = far.startCli(project.folder, ['run', '.', '--device', 'box:cpu', '--', 'given.txt']);
+    const running = far.startCli(project.folder, [
+      'run',
+      '.',
+      '--device',
+      'box:cpu',
+      '--set',
+      'remote.files=../data/*',
+      '--',
+      'given.txt',
+    ]);
     await running.printed('Private');
     project.write({ 'edited.txt': 'newer' });
     running.child.stdin.end('\n');

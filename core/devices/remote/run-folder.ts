@@ -3,12 +3,12 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import pLimit from 'p-limit';
 import type { RemoteRun, RunCommand } from '../../../protocol/build';
-import { listed, plural, t } from '../../../protocol/i18n';
+import { plural, t } from '../../../protocol/i18n';
 import { stampOf } from '../../fingerprint';
 import { isInside } from '../../paths';
 import { UserError } from '../../user-error';
 import type { Connection } from './connection';
-import { bytesOf, filesNamedBy, fits, NAMED_FILES } from './data-files';
+import { bytesOf, filesNamedBy, fits, NAMED_FILES, someOf } from './data-files';
 import { send } from './mirror';
 import { PathMap } from './path-map';
 import { makeFolders } from './remote-files';
@@ -17,7 +17,6 @@ import { bringBack, listBelow, type Listing } from './written-files';
 
 /** Less than this is sent before a message could be read. */
 const NOTICEABLE_BYTES = 4_000_000;
-const MAX_NAMES_SHOWN = 5;
 
 const megabytes = (bytes: number) => `${Math.ceil(bytes / 1e6)} MB`;
 
@@ -93,12 +92,10 @@ export class RunFolder {
       this.listing = await listBelow(connection.shell, map, this.watched);
       const { written, beside, left, misnamed } = await bringBack(connection, map, before, this.listing);
       const shown = (file: string) => path.relative(remote.projectFolder, file);
-      const names = [
-        ...written.slice(0, MAX_NAMES_SHOWN).map(shown),
-        ...(written.length > MAX_NAMES_SHOWN ? ['...'] : []),
-      ];
       if (written.length > 0)
-        say(t`Brought back ${plural(written.length, '# file', '# files')} from ${remote.host}: ${listed(names)}`);
+        say(
+          t`Brought back ${plural(written.length, '# file', '# files')} from ${remote.host}: ${someOf(written.map(shown))}`,
+        );
       for (const [wanted, saved] of beside)
         say(
           t`Your ${shown(wanted)} is not the one that the program had, so the program's is saved as ${shown(saved)}.`,

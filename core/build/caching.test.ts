@@ -181,6 +181,18 @@ test.for([
   expect(await statusOf(project, device)).toBe(2);
 });
 
+test.skipIf(process.platform === 'win32')('and one that only a header in such a folder includes', async () => {
+  const project = new TestProject({
+    'main.c': '#include "v.h"\nint main() { return V; }',
+    'near/v.h': '#include "w.h"\n',
+    'far/w.h': '#define V 1\n',
+    'warpbench.json': { host: { extraFlags: ['-iquote', 'near', '-Ifar'] } },
+  });
+  expect(await statusOf(project, 'cpu')).toBe(1);
+  project.write({ 'near/w.h': '#define V 2\n' });
+  expect(await statusOf(project, 'cpu')).toBe(2);
+});
+
 // For the GPU, since a new variable would have the CPU device's runtime compiled again.
 test
   .skipIf(process.platform !== 'linux' || !hasNvcc)

@@ -15,7 +15,7 @@ import type { Source, SourceIndex } from '../source/source-index';
 import { applyEdits, type TextEdit } from '../source/tokens';
 import type { Toolkit } from '../toolchain/toolkit';
 import { compatibilityReplacer, replacerInputs } from './compatibility';
-import { furtherLookups } from './header-lookups';
+import { furtherHeaders } from './header-lookups';
 import type { Unit } from './step';
 import type { WorkFiles } from './work-folder';
 
@@ -42,8 +42,10 @@ export function filesToCopy(nodes: IncludeNode[], adaptation: Adaptation): Set<s
 }
 
 /** An include under `#ifdef _WIN32` is replaced too, to no effect. */
-const isCompiled = (source: Source, { include }: Edge) =>
-  surveyOf(source).tokens.some(({ offset, text }) => offset < include.offset && include.offset < offset + text.length);
+const isCompiled = (source: Source, { include }: Edge, platform: NodeJS.Platform) =>
+  surveyOf(source, platform).tokens.some(
+    ({ offset, text }) => offset < include.offset && include.offset < offset + text.length,
+  );
 
 export class Staging {
   private readonly copies: WorkFiles = { texts: {}, links: {} };
@@ -110,7 +112,7 @@ export class Staging {
       const copy = `staged/${nameOf(node.source.file)}`;
       this.copies.texts[copy] ??= this.copyOf(node, pathOf, adaptation.repairsOf(node.source));
       for (const edge of node.edges) {
-        if (edge.found === 'replaced' && isCompiled(node.source, edge)) this.standIns.add(edge.target);
+        if (edge.found === 'replaced' && isCompiled(node.source, edge, this.platform)) this.standIns.add(edge.target);
       }
       // GNU ld can pair a line of the original with the name of the copy, and nvcc quotes it in its summary.
       this.aliases.set(path.join(this.workDir, copy), node.source.file).set(`"${copy}"`, `"${node.source.file}"`);
@@ -120,10 +122,7 @@ export class Staging {
     return {
       staged: `staged/${nameOf(file)}`,
       reached: sources.map((source) => source.file),
-      alsoFound: furtherLookups(sources, settings, this.environment).filter(
-        (header) => this.index.has(header),
-        this.platform,
-      ),
+      alsoFound: await furtherHeaders(sources, settings, this.environment, this.index),
       outsideIncludes: nodes.flatMap(({ source, edges }) =>
         source.outline.includes.filter((own) => !edges.some(({ include }) => include === own)).map(({ name }) => name),
       ),

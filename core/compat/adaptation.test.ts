@@ -5,12 +5,18 @@ import { outlineOf } from '../source/outline';
 import { applyEdits } from '../source/tokens';
 import { Adaptation } from './adaptation';
 
-function adapt(text: string, version = '13.0') {
+function adapt(text: string, version = '13.0', platform = process.platform) {
   const source = { file: 'main.cu', text, outline: outlineOf(text), differsFromDisk: false };
-  const adaptation = new Adaptation([{ source, edges: [] }], { version });
+  const adaptation = new Adaptation([{ source, edges: [] }], { version }, platform);
   const repaired = applyEdits(text, adaptation.repairsOf(source));
   return { titles: adaptation.titles, prelude: adaptation.prelude([adaptation]), repaired };
 }
+
+test('the branches that count are those of the machine that compiles', () => {
+  const text = '#ifdef _WIN32\nvoid f() { cudaThreadSynchronize(); }\n#endif';
+  expect(adapt(text, '13.0', 'win32').prelude).toContain('cudaThreadSynchronize');
+  expect(adapt(text, '13.0', 'linux').prelude).toBe('');
+});
 
 describe.skipIf(process.platform === 'win32')('away from Windows', () => {
   test.for([

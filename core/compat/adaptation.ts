@@ -38,16 +38,17 @@ interface Use {
   repairs: Map<Source, TextEdit[]>;
 }
 
-function useOf(shim: Shim, sources: Source[]): Use | undefined {
+function useOf(shim: Shim, sources: Source[], platform: NodeJS.Platform): Use | undefined {
+  const survey = (source: Source) => surveyOf(source, platform);
   const hinted = sources.filter((source) => hintsIn(source).has(shim));
-  const uses = (word: string) => hinted.some((source) => surveyOf(source).words.has(word));
-  const defines = (name: string) => hinted.some((source) => surveyOf(source).defined.has(name));
+  const uses = (word: string) => hinted.some((source) => survey(source).words.has(word));
+  const defines = (name: string) => hinted.some((source) => survey(source).defined.has(name));
   if (shim.provides && defines(shim.provides)) return undefined;
   const macros = Object.entries(shim.macros ?? {}).filter(([macro]) => uses(nameOf(macro)) && !defines(nameOf(macro)));
   const repairs = new Map<Source, TextEdit[]>();
-  const files = hinted.map((source) => surveyOf(source).tokens);
+  const files = hinted.map((source) => survey(source).tokens);
   for (const source of hinted) {
-    const { tokens } = surveyOf(source);
+    const { tokens } = survey(source);
     const edits = tokens.flatMap((_, at) => shim.repair?.(tokens, at, files) ?? []);
     if (edits.length > 0) repairs.set(source, edits);
   }
@@ -72,7 +73,10 @@ export class Adaptation {
     const sources = nodes.map(({ source }) => source);
     const isMissing = ({ removedIn = 0, isMicrosoft }: Shim) =>
       version >= removedIn && !(isMicrosoft && platform === 'win32');
-    this.uses = SHIMS.filter(isMissing).flatMap((shim) => useOf(shim, sources) ?? []);
+    const hinted = new Set(sources.flatMap((source) => [...hintsIn(source)]));
+    this.uses = SHIMS.filter((shim) => hinted.has(shim) && isMissing(shim)).flatMap(
+      (shim) => useOf(shim, sources, platform) ?? [],
+    );
   }
 
   private get needed(): Use[] {

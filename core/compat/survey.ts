@@ -4,7 +4,7 @@ import type { Source } from '../source/source-index';
 import { tokenize, type Token } from '../source/tokens';
 
 export interface Survey {
-  /** The code that this system may compile. A macro's body follows its directive, as tokens of its own. */
+  /** The code that the system may compile. A macro's body follows its directive, as tokens of its own. */
   tokens: Token[];
   /** A member is here twice: as `name` and as `.name`. */
   words: Set<string>;
@@ -64,13 +64,15 @@ function wordsAt(tokens: Token[], at: number): string[] {
   return /^(\.|->)$/.test(tokens[at - 1]?.text ?? '') ? [token.text, `.${token.text}`] : [token.text];
 }
 
-const surveys = new WeakMap<Source, Survey>();
+const SURVEYS = { windows: new WeakMap<Source, Survey>(), others: new WeakMap<Source, Survey>() };
 
-export function surveyOf(source: Source): Survey {
+/** `platform` is that of the machine that compiles. */
+export function surveyOf(source: Source, platform = process.platform): Survey {
+  const surveys = SURVEYS[platform === 'win32' ? 'windows' : 'others'];
   const known = surveys.get(source);
   if (known) return known;
   const enabled = withoutDisabledCode(tokenize(source.text));
-  const tokens = (process.platform === 'win32' ? enabled : withoutWindowsBranches(enabled)).flatMap(withMacroBody);
+  const tokens = (platform === 'win32' ? enabled : withoutWindowsBranches(enabled)).flatMap(withMacroBody);
   const survey = {
     tokens,
     words: new Set(tokens.flatMap((_, at) => wordsAt(tokens, at))),

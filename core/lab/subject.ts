@@ -73,7 +73,7 @@ async function filesOf(build: PreparedBuild, { settings }: Unit, sources: string
     build.index,
     settings.includeDirs,
     settings.sourceEncoding,
-    compatibilityReplacer(settings),
+    compatibilityReplacer(settings, undefined, build.context.toolchain.platform),
   );
   const nodes = await Promise.all(sources.map((source) => graph.reachedFrom(source)));
   return [...new Set(nodes.flat())].map(parseFile);

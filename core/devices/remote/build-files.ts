@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { glob } from 'tinyglobby';
 import type { RemotePaths } from '../../../protocol/build';
+import { foldersInFlags } from '../../build/header-lookups';
 import type { PreparedBuild } from '../../build/prepare';
 import type { Step, Unit } from '../../build/step';
 import { workFoldersRoot } from '../../build/work-folder';
@@ -23,6 +24,7 @@ const NAMES_PATH = /^(?:-(?:isystem|iquote|idirafter|include|imacros)|--(?:syste
 const namedByFlags = ({ settings }: Unit) =>
   [...settings['host.extraFlags'], ...settings['cuda.extraFlags']]
     .map((flag) => NAMES_PATH.exec(flag)?.[1] ?? '')
+    .concat(foldersInFlags(settings))
     .filter((file) => path.isAbsolute(file));
 
 export function remotePathsOf(build: PreparedBuild, remote: RemoteMachine): RemotePaths {

@@ -22,7 +22,7 @@ test('F5 draws the sample, and again after its constant is edited', async ({ san
   const app = await sandbox.launch([]);
   await expect(app.editor).toContainText('C_REAL = -0.8f');
   await app.runToEnd();
-  await expect(app.statusBar).toContainText(hasGpu ? 'Ran on NVIDIA' : /Ran on CPU, \d+ threads? \(no /);
+  await expect(app.statusBar).toContainText(hasGpu ? 'Ran on NVIDIA' : /Ran on CPU \(no /);
   expect((await readCanvas(app)).redShare).toBeCloseTo(juliaShare(-0.8, 0.156), 2);
 
   await app.openFile('julia.cu:9');

@@ -28,7 +28,7 @@ export type Watcher = (typeof WATCHERS)[number];
 
 export interface Device {
   kind: 'gpu' | 'cpu';
-  /** "NVIDIA H200", or "CPU, 8 threads". */
+  /** "NVIDIA H200", or "CPU". */
   name: string;
   /** Why `auto` settled for the CPU. */
   reason?: string;

@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { parseDeviceChoice, type Device, type DeviceChoice } from '../../protocol/build';
 import { t } from '../../protocol/i18n';
 import type { Toolchain } from '../toolchain/toolchain';
@@ -13,9 +12,7 @@ export function chooseDevice(
 ): Device {
   const { kind } = parseDeviceChoice(choice);
   const host = remote?.name;
-  const cpu: Device = host
-    ? { kind: 'cpu', name: `${host}: CPU`, host }
-    : { kind: 'cpu', name: t`CPU, ${availableParallelism()} threads` };
+  const cpu: Device = host ? { kind: 'cpu', name: `${host}: CPU`, host } : { kind: 'cpu', name: 'CPU' };
   if (kind === 'cpu') return cpu;
   const [gpu] = gpus;
   const hasGpu = remote?.isCluster ? jobGpus > 0 : gpu !== undefined;

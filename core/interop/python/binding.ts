@@ -18,12 +18,17 @@ interface Bound {
 const arrayHint = (dtype?: string) => `_NDArray[${dtype ? `_np.${dtype === 'bool' ? 'bool_' : dtype}` : '_Any'}]`;
 const isWritten = (size: string) => /^(0|[1-9]\d*)$/.test(size);
 
-function bindPointer({ name, type, isOut, shape: written }: Parameter): Bound {
+/** A comment overrules the brackets. The size of a struct is not known here, so an array of them is a handle. */
+const shapeOf = ({ type, shape, sizes }: Parameter) => shape ?? (type.dtype || type.pointers > 1 ? sizes : undefined);
+
+function bindPointer(parameter: Parameter): Bound {
+  const { name, type, isOut, shape: noted } = parameter;
+  const written = shapeOf(parameter);
   const { base, dtype, lanes, pointers, isConst } = type;
   if (pointers === 2 && isOut && !written) return { name, kind: 'out', dtype: 'uintp', shape: [], hint: 'int' };
   if (pointers > 1)
     throw new Unsupported(t`${name} is a pointer to a pointer. If it returns a handle, mark it /* out */`);
-  if (base === 'char' && isConst && !written) return { name, kind: 'text', hint: 'str | bytes | None' };
+  if (base === 'char' && isConst && !noted) return { name, kind: 'text', shape: written, hint: 'str | bytes | None' };
   if (!dtype && (isOut || written || !/^\w+$/.test(base))) throw new Unsupported(t`NumPy has no type for ${base}`);
   if (!dtype) return { name, kind: 'handle', hint: `int | ${arrayHint()} | None` };
   const shape = written || isOut ? [...(written ?? []), ...(lanes > 1 ? [String(lanes)] : [])] : undefined;
@@ -32,10 +37,11 @@ function bindPointer({ name, type, isOut, shape: written }: Parameter): Bound {
 }
 
 function bindParameters(parameters: Parameter[]): Bound[] {
-  for (const { name, shape = [] } of parameters) {
+  for (const parameter of parameters) {
     const isInteger = (size: string) =>
       parameters.some((one) => one.name === size && scalarOf(one.type)?.includes('int'));
-    const unknown = shape.find((size) => !isWritten(size) && !isInteger(size));
+    const unknown = shapeOf(parameter)?.find((size) => !isWritten(size) && !isInteger(size));
+    const { name } = parameter;
     if (unknown !== undefined)
       throw new Unsupported(t`"${unknown}" in the shape of ${name} is neither a number nor an integer parameter`);
   }

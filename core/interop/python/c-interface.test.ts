@@ -39,6 +39,23 @@ test("the definition's comments count when the declaration has none", () => {
   expect(read(text)?.parameters[0]?.shape).toEqual(['n']);
 });
 
+test.for<[string, string, string[] | undefined]>([
+  ['', 'float m[16]', ['16']],
+  ['', 'float [0x10u]', ['16']],
+  ['', 'float m[static 4][4]', ['4', '4']],
+  ['', 'float m[]', undefined],
+  ['', 'float m[][3]', undefined],
+  ['', '[[maybe_unused]] float *m', undefined],
+  ['#define N (1 << 2)', 'float m[N * N + 1]', ['17']],
+  ['constexpr int N = 4;\nenum { M = N + 1 };', 'float m[N][M]', ['4', '5']],
+  ['const int n = 4;', 'float m[n], int n', ['n']],
+  ['void f() { const int N = 1; }\nstruct A { static const int N = 2; };', 'float m[N]', ['N']],
+  ['#if A\n#define N 1\n#else\n#define N 2\n#endif', 'float m[N]', ['N']],
+  ['extern "C" void scale(float *m);', 'float m[3]', ['3']],
+])('after %j, the sizes of %s are %j', ([before, parameters, sizes]) => {
+  expect(read(`${before}\nextern "C" void scale(${parameters});`)?.parameters[0]).toHaveProperty('sizes', sizes);
+});
+
 test("a macro is its files' define, and unknown when they differ", () => {
   const text = '#ifndef REAL\n#define REAL float\n#endif\nextern "C" void scale(REAL *v);';
   const dtype = (defines: string[][]) => read(text, defines)?.parameters[0]?.type.dtype;

@@ -4,6 +4,7 @@ import { withoutDisabledCode } from '../../source/outline';
 import type { Source } from '../../source/source-index';
 import { closerOf, splitAtCommas, textAt, textsIn } from '../../source/token-ranges';
 import { lineFinder, tokenize, type Token } from '../../source/tokens';
+import { declaredSizes } from './array-sizes';
 import { readParameter, readType, type Aliases, type CType } from './c-types';
 
 export interface Parameter {
@@ -13,6 +14,8 @@ export interface Parameter {
   isOut: boolean;
   /** Numbers, and names of other parameters. */
   shape?: string[];
+  /** The same from its own brackets, as in `float m[16]`. */
+  sizes?: string[];
 }
 
 export interface CFunction {
@@ -54,17 +57,18 @@ function readFunction({ file, text }: Source, tokens: Token[], at: number, alias
   const ranges = /^(void)?$/.test(textsIn(tokens, list).join('')) ? [] : splitAtCommas(tokens, list);
   const returns = readType(textsIn(tokens, { first, last: at - 1 }), aliases);
   const isMarked = /\/\*\s*cudaError_t\s*\*\//.test(text.slice(offsetOf(first), offsetOf(at)));
+  const parameters = ranges.map((range, index) => ({ range, ...readParameter(tokens, range, index, aliases) }));
+  const names = parameters.map(({ name }) => name);
   return {
     name: textAt(tokens, at),
     returns,
     returnsStatus: returns.pointers === 0 && (isMarked || /^(enum )?cudaError(_t)?$/.test(returns.base)),
-    parameters: ranges.map((range, index) => {
+    parameters: parameters.map(({ range, words, ...parameter }) => {
       const [, out, shape] = NOTE.exec(text.slice(offsetOf(range.first), offsetOf(range.last + 1))) ?? [];
-      const sizes = shape?.split(',').map((size) => size.trim());
-      const parameter = readParameter(tokens, range, index, aliases);
       // After a number, such a comment gives its unit.
       if (parameter.type.pointers === 0) return { ...parameter, isOut: false };
-      return { ...parameter, isOut: out !== undefined, shape: sizes };
+      const sizes = declaredSizes(words, aliases, names);
+      return { ...parameter, isOut: out !== undefined, shape: shape?.split(',').map((size) => size.trim()), sizes };
     }),
     isUncertain: /^[ \t]*#\s*if/m.test(text.slice(offsetOf(at), offsetOf(close))),
     declaration: text
@@ -97,7 +101,11 @@ function chooseAmong(candidates: { declared: CFunction; hasCLinkage: boolean }[]
   if (!others.every(isSame)) return [{ ...first, isUncertain: true }];
   const same = [first, ...candidates.map(({ declared }) => declared).filter(isSame)];
   const noted = same.find(({ parameters }) => parameters.some(({ isOut, shape }) => isOut || shape)) ?? first;
-  return [{ ...noted, returnsStatus: same.some(({ returnsStatus }) => returnsStatus) }];
+  const parameters = noted.parameters.map((parameter, at) => ({
+    ...parameter,
+    sizes: parameter.sizes ?? same.map((other) => other.parameters[at]?.sizes).find(Boolean),
+  }));
+  return [{ ...noted, parameters, returnsStatus: same.some(({ returnsStatus }) => returnsStatus) }];
 }
 
 /**

@@ -1,4 +1,5 @@
 /** Reads the types of C declarations, as far as Python needs them. Source is not preprocessed. */
+import { allDeclarations, readDeclarations } from '../../source/declarations';
 import { readDeclarator } from '../../source/declarators';
 import type { Source } from '../../source/source-index';
 import { textsIn, type Range } from '../../source/token-ranges';
@@ -15,7 +16,7 @@ export interface CType {
   isConst: boolean;
 }
 
-/** What each typedef, macro and enum stands for. Null where the answer depends on an `#if`. */
+/** What each typedef, macro, enum and constant stands for. Null where the answer depends on an `#if`. */
 export type Aliases = Map<string, string[] | null>;
 
 const LONG = process.platform === 'win32' ? '32' : '64';
@@ -57,6 +58,16 @@ const wordsOf = (text: string) => tokenize(text).map((token) => token.text);
 
 const nameAndBody = (define: string) => define.split(/=(.*)/);
 
+/** The name and value of each constant and enumerator that is outside any function or class. */
+function* constantsIn(code: Token[]): Generator<(string | undefined)[]> {
+  for (const [declaration, owner] of allDeclarations(readDeclarations(code))) {
+    if (declaration.kind !== 'other' || owner) continue;
+    const text = textsIn(code, declaration).join(' ');
+    if (!/^(\w+ )*(const|constexpr|enum(?! class)) /.test(text)) continue;
+    for (const [, name, value] of text.matchAll(/\b(\w+) = ([^,;{}=]+)/g)) yield [name, `(${value})`];
+  }
+}
+
 /** `definesOfUnits` has a list for each file that is compiled. Only what all of them have overrides the sources. */
 export function readAliases(sources: Source[], definesOfUnits: string[][]): Aliases {
   const aliases: Aliases = new Map();
@@ -70,7 +81,9 @@ export function readAliases(sources: Source[], definesOfUnits: string[][]): Alia
       const [, name, body] = /^#\s*define\s+(\w+)(?!\()\b([^]*)/.exec(token.text) ?? [];
       if (name) learn(name, body);
     }
-    const code = tokens.flatMap((token) => (token.kind === 'directive' ? [] : token.text)).join(' ');
+    const plain = tokens.filter(({ kind }) => kind !== 'directive');
+    for (const [name, value] of constantsIn(plain)) learn(name, value);
+    const code = plain.map((token) => token.text).join(' ');
     for (const [, body, name] of code.matchAll(/\btypedef ([\w *:]+) (\w+) ;/g)) learn(name, body);
     for (const [, name, body] of code.matchAll(/\busing (\w+) = ([\w *:]+) ;/g)) learn(name, body);
     for (const [, base = 'int', name] of code.matchAll(/\btypedef enum [^{;:]*(?:: ([\w :]+))?\{[^}]*\} (\w+) ;/g))
@@ -85,7 +98,8 @@ export function readAliases(sources: Source[], definesOfUnits: string[][]): Alia
   return aliases;
 }
 
-function expand(words: string[], aliases: Aliases, seen: string[] = []): string[] {
+/** Replaces every alias, except those in `seen`. */
+export function expand(words: string[], aliases: Aliases, seen: string[] = []): string[] {
   const parts = words.map((word) => {
     const alias = seen.includes(word) ? undefined : aliases.get(word);
     return alias ? expand(alias, aliases, [...seen, word]) : [word];
@@ -135,9 +149,9 @@ export function readParameter(
   range: Range,
   index: number,
   aliases: Aliases,
-): { name: string; type: CType } {
+): { name: string; type: CType; words: string[] } {
   const declarator = readDeclarator(tokens, range, false);
   const words = textsIn(tokens, { first: range.first, last: (declarator?.initializer ?? range.last + 1) - 1 });
   const [name = `argument${index + 1}`] = declarator ? words.splice(declarator.name - range.first, 1) : [];
-  return { name, type: readType(words, aliases) };
+  return { name, type: readType(words, aliases), words };
 }

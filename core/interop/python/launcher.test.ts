@@ -57,7 +57,7 @@ describe.for(LAUNCHER_LIBRARIES)('a launcher for %s', (library) => {
     },
   );
 
-  test.skipIf(!python || library !== 'cupy')('passes no plain number for a type that it does not know', async () => {
+  test.skipIf(!python || library !== 'cupy')('passes no number of an unknown type, and no short array', async () => {
     const project = new TestProject({
       'cupy.py': `import contextlib, types
 cuda = types.SimpleNamespace(get_current_stream=contextlib.nullcontext)
@@ -71,6 +71,16 @@ RawModule = lambda **_: types.SimpleNamespace(get_function=lambda _: lambda *giv
     expect(await run(python ?? '', ['-c', script], { cwd: project.folder })).toMatchObject({
       stdout: '(2, 1, 1) (8, 1, 1) float32\n',
       stderr: expect.stringContaining('factor must be a NumPy value'),
+    });
+
+    project.write({ 'main.cu': '__global__ void map(float4 m[2][2]) {}' });
+    await exportLauncher({ target: project.folder }, library);
+    const short = `import numpy, map_cupy as m
+class OnGpu(numpy.ndarray): __cuda_array_interface__ = {}
+for size in 16, 15: m.map_(OnGpu(size, "float32"))`;
+    expect(await run(python ?? '', ['-B', '-c', short], { cwd: project.folder })).toMatchObject({
+      stdout: '(2, 1, 1) (8, 1, 1) float32\n',
+      stderr: expect.stringContaining('m must have at least 16 values, not 15.'),
     });
   });
 

@@ -6,6 +6,7 @@ import { flagsFor } from '../../../protocol/properties';
 import { C_HEADERS, deviceSource } from '../../lab/device-source';
 import { findSubject, type LabRequest, type Subject } from '../../lab/subject';
 import { inside, splitAtCommas, textsIn } from '../../source/token-ranges';
+import { declaredSizes } from './array-sizes';
 import { readAliases, readParameter, scalarOf, type Aliases } from './c-types';
 import {
   assembleModule,
@@ -77,12 +78,14 @@ function readArguments(subject: Subject): { declared: string; passed: string }[]
   );
   const ranges = /^(void)?$/.test(textsIn(code, list).join('')) ? [] : splitAtCommas(code, list);
   return ranges.map((range, index) => {
-    const { name: written, type } = readParameter(code, range, index, aliases);
+    const { name: written, type, words } = readParameter(code, range, index, aliases);
     const [name, scalar] = [pythonName(written, LAUNCH_OPTIONS), scalarOf(type)];
     const dtype = type.dtype && type.pointers < 2 ? pythonText(type.dtype) : 'None';
-    const checked = (check: string) => `${check}(${pythonText(name)}, ${dtype}, ${name})`;
+    const checked = (check: string, more = '') => `${check}(${pythonText(name)}, ${dtype}, ${name}${more})`;
     if (scalar) return { declared: `${name}: ${scalarHint(scalar)}`, passed: checked('_number') };
-    return { declared: `${name}: _Any`, passed: checked(type.pointers > 0 ? '_device_array' : '_by_value') };
+    if (type.pointers === 0) return { declared: `${name}: _Any`, passed: checked('_by_value') };
+    const least = declaredSizes(words, aliases, [])?.reduce((count, size) => count * Number(size), type.lanes);
+    return { declared: `${name}: _Any`, passed: checked('_device_array', least ? `, ${least}` : '') };
   });
 }
 

@@ -67,6 +67,9 @@ describe.skipIf(!python).for(BUILD_DEVICES)('a Python module for the $device', (
         bool taps(const Filter *filter, long long *count /* out */) { *count = filter->taps; return true; }
         int byValue(Filter filter) { return filter.taps; }
         int len(const float *values /* in [n] */, int n, float wait /* [ms] */) { return n; }
+        float last(const float m[16]) { return m[15]; }
+        void identity(float m[2][2] /* out */) { m[0][0] = m[1][1] = 1; }
+        int ending(const char key[4096]) { return key[0] + key[4095]; }
         }`,
     });
     const request = { target: project.path('old.cu'), device };
@@ -78,6 +81,10 @@ describe.skipIf(!python).for(BUILD_DEVICES)('a Python module for the $device', (
       'm.launch(5000)': starting('CudaError: launch: invalid'),
       'm.launch(32)': 'None',
       'm.len_(ones, 0)': '16',
+      'm.last(ones)': '1.0',
+      'm.last(ones[:3])': 'ValueError: m must have shape (16,), not (3, 4).',
+      'm.identity().tolist()': '[[1.0, 0.0], [0.0, 1.0]]',
+      'm.ending("A")': '65',
       'm.sum(ones, 16)': '16.0',
       'm.fill(2, lambda_=200).tolist()': '[[200, 200, 200, 200], [200, 200, 200, 200]]',
       'm.taps(m.create("four"))': '(True, 4)',

@@ -75,9 +75,11 @@ def _c_type(dtype: str) -> _Any:
 
 
 def _to_c(argument: _Argument, sizes: dict[str, int]) -> _Any:
-    name, kind, dtype, value, _ = argument
+    name, kind, dtype, value, shape = argument
     if kind == "text":
-        return _ctypes.c_char_p(None if value is None else _os.fsencode(value))
+        # Of `const char key[16]`, the function may read all 16.
+        least = int(_np.prod([sizes[size] if isinstance(size, str) else size for size in shape or ()]))
+        return _ctypes.c_char_p(None if value is None else _os.fsencode(value).ljust(least, b"\0"))
     if isinstance(value, _np.ndarray) and kind != "number":
         return _ctypes.c_void_p(value.ctypes.data)
     if kind == "handle" or dtype is None:

@@ -10,10 +10,12 @@ import numpy as _np
 from .checks import _check_layout
 
 
-def _device_array(name: str, dtype: str | None, array: _Any) -> _Any:
+def _device_array(name: str, dtype: str | None, array: _Any, least: int = 0) -> _Any:
     if not hasattr(array, "__cuda_array_interface__"):
         raise TypeError(f"{name} must be an array on the GPU, not {type(array).__name__}.")
     _check_layout(name, dtype, array)
+    if array.size < least:
+        raise ValueError(f"{name} must have at least {least} values, not {array.size}.")
     return array
 
 

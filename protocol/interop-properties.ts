@@ -49,6 +49,12 @@ export const OTHER_TOOLS = {
     help: t`The target to build and run. Empty means the program that the file in front belongs to.`,
     scope: 'target',
   }),
+  'cmake.preset': text('text', {
+    page: 'CMake',
+    label: t`CMake Preset`,
+    help: t`The configure preset of CMakePresets.json, or none. Empty means the first that suits the configuration.`,
+    scope: 'target',
+  }),
   'cmake.options': list('text', {
     page: 'CMake',
     label: t`CMake Options`,

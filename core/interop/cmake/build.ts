@@ -51,6 +51,7 @@ export async function buildWithCMake(
   const { context, configured, device, request } = prepared;
   const { target, buildDir, workDir, output } = cmake;
   const notes = [t`CMake builds it with the compiler settings of CMakeLists.txt, in ${buildDir}`];
+  if (cmake.preset) notes.push(t`The CMake preset is "${cmake.preset}".`);
   onEvent?.({ type: 'start', name: target.name, configuration: configured.configuration, device, steps: 0, notes });
   if (context.watcher === 'trace') await buildTracer(context.toolchain, context.settings, signal);
   const onLine = (line: string) => onEvent?.({ type: 'command-output', text: withoutResourceReport(`${line}\n`) });

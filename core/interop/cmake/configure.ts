@@ -21,14 +21,17 @@ import { toSlashes } from '../../project/macros';
 import { findProgram, searchPath } from '../../toolchain/environment';
 import { withToolkit } from '../../toolchain/toolchain';
 import { nvccOf } from '../../toolchain/toolkit';
+import { readTextFile } from '../../text/text-file';
 import { UserError } from '../../user-error';
 import { readCodeModel, writeQuery, type CodeModel } from './file-api';
+import { choosePreset } from './presets';
 import { cmakeArchitectures, escaped } from './syntax';
 
 export interface CMakeProject {
   model: CodeModel;
   workDir: string;
   buildDir: string;
+  preset?: string;
   /** From configuring. */
   warnings: Diagnostic[];
   /** Runs cmake. Its output has the user's own paths. */
@@ -57,8 +60,14 @@ export function parseCMakeMessages(log: string, folder: string): Diagnostic[] {
   }));
 }
 
-function argumentsFor({ configured: { settings, configuration }, toolchain }: ReadProject): string[] {
-  const { toolkit, host, gpus, environment, platform } = toolchain;
+const architecturesOf = ({ configured, toolchain: { toolkit, gpus } }: ReadProject): string =>
+  toolkit ? cmakeArchitectures(resolveArchitectures(configured.settings, toolkit, gpus)).join(';') : '';
+
+function argumentsFor(read: ReadProject, preset: string | undefined): string[] {
+  const { settings, configuration } = read.configured;
+  const { toolkit, host, environment, platform } = read.toolchain;
+  // CUDAARCHS then stands in, unless the preset names architectures.
+  const isLeftToPreset = preset !== undefined && settings['cuda.architectures'].join() === 'auto';
   const fallback = platform === 'win32' ? 'NMake Makefiles' : 'Unix Makefiles';
   const values = {
     CMAKE_BUILD_TYPE: configuration,
@@ -68,10 +77,11 @@ function argumentsFor({ configured: { settings, configuration }, toolchain }: Re
       CMAKE_CUDA_COMPILER: nvccOf(toolkit),
       CMAKE_CUDA_HOST_COMPILER: host.program,
       CUDA_TOOLKIT_ROOT_DIR: toolkit.root,
-      CMAKE_CUDA_ARCHITECTURES: cmakeArchitectures(resolveArchitectures(settings, toolkit, gpus)).join(';'),
+      ...(!isLeftToPreset && { CMAKE_CUDA_ARCHITECTURES: architecturesOf(read) }),
     }),
   };
   return [
+    ...(preset === undefined ? [] : [`--preset=${preset}`]),
     `-G${findProgram(['ninja'], searchPath(environment)) ? 'Ninja' : fallback}`,
     '--no-warn-unused-cli',
     ...Object.entries(values).map(([name, value]) => `-D${name}=${toSlashes(value)}`),
@@ -87,7 +97,19 @@ add_compile_options("$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xptxas=-v>")
 add_link_options("$<DEVICE_LINK:-Xnvlink=-v>")
 `;
 
-function failure({ log }: ToolResult, { project, toolchain }: ReadProject): UserError {
+/** CMake takes such a file for one long line: a syntax error, or a comment that hides all of it. */
+async function refuseOldLineEnds(files: string[]): Promise<void> {
+  for (const file of files.filter((one) => one.endsWith('.cmake') || path.basename(one) === CMAKE_LISTS)) {
+    const text = (await readTextFile(file).catch(() => undefined))?.text ?? '';
+    if (!/\r[^\r\n]/.test(text) || text.trimEnd().includes('\n')) continue;
+    throw new UserError('cmake-line-ends', t`The lines of this file end in CR alone, which CMake cannot read.`, {
+      file,
+      fix: t`Save it with LF or CRLF line ends.`,
+    });
+  }
+}
+
+function failure({ log }: ToolResult, { project, toolchain }: ReadProject, preset: string | undefined): UserError {
   const first = parseCMakeMessages(log, project.folder).find(({ severity }) => severity === 'error');
   const lacksToolkit = !toolchain.toolkit && /CUDA|nvcc/.test(log);
   return new UserError('cmake', first?.message ?? log.trim().slice(-2000), {
@@ -95,7 +117,8 @@ function failure({ log }: ToolResult, { project, toolchain }: ReadProject): User
     line: first?.line ?? undefined,
     fix: lacksToolkit
       ? t`CMake needs a CUDA toolkit. Install one, or set "buildSystem" to warpbench to use the CPU device.`
-      : explainMessage(first?.message ?? '', 'build')?.fix,
+      : (explainMessage(first?.message ?? '', 'build')?.fix ??
+        (preset && t`The preset "${preset}" was used. Set "cmake.preset" to another, or to none.`)),
   });
 }
 
@@ -117,16 +140,21 @@ export async function configureCMake(
       fix,
     });
   }
-  const args = argumentsFor(read);
+  const preset = await choosePreset(program, read, signal);
+  const [args, architectures] = [argumentsFor(read, preset.name), architecturesOf(read)];
   // CMake remembers options, so each set of them has a folder of its own.
-  const name = plainName(`cmake-${path.basename(folder)}`, [folder, args, program]);
+  const name = plainName(`cmake-${path.basename(folder)}`, [folder, args, program, architectures, [...preset.files]]);
   const workDir = chooseWorkFolder(name, request.buildDir === undefined ? undefined : path.resolve(request.buildDir));
   const [buildDir, recordFile] = [path.join(workDir, 'tree'), path.join(workDir, 'configured.json')];
   const isLinked = NEEDS_LINK.test(folder);
   const source = isLinked ? path.join(workDir, 'source') : folder;
   const restore = (text: string) => (isLinked ? text.split(toSlashes(source)).join(folder) : text);
   // Make would otherwise mix the messages of compilers that run together.
-  const environment = { ...withToolkit(toolchain.environment, toolchain.toolkit), GNUMAKEFLAGS: '-Otarget' };
+  const environment = {
+    ...withToolkit(toolchain.environment, toolchain.toolkit),
+    GNUMAKEFLAGS: '-Otarget',
+    CUDAARCHS: architectures,
+  };
 
   const run: CMakeProject['run'] = async (given, { onLine, ...options }) => {
     let pending = '';
@@ -143,6 +171,15 @@ export async function configureCMake(
   };
   const stamp = (file: string) => stampOf(file)?.stamp ?? null;
 
+  const opened = (model: CodeModel, warnings: Diagnostic[]): CMakeProject => ({
+    model: { ...model, inputs: [...model.inputs, ...preset.files.keys()] },
+    warnings: [...preset.warnings, ...warnings],
+    preset: preset.name,
+    workDir,
+    buildDir,
+    run,
+  });
+
   return whileLocked(workFolderLock(workDir), signal, async () => {
     const texts: Record<string, string> = { 'warpbench.cmake': additions(workDir) };
     // A check sees unsaved launches, which are not for the program that CMake builds.
@@ -154,7 +191,7 @@ export async function configureCMake(
     const isCurrent =
       !request.rebuild && existsSync(buildDir) && record?.stamps.every(([file, was]) => stamp(file) === was);
     const kept = isCurrent && (await readCodeModel(buildDir, folder, restore).catch(() => undefined));
-    if (record && kept) return { model: kept, workDir, buildDir, warnings: record.warnings, run };
+    if (record && kept) return opened(kept, record.warnings);
 
     await rm(recordFile, { force: true });
     await writeQuery(buildDir);
@@ -162,11 +199,13 @@ export async function configureCMake(
     const onLine = (line: string) => onEvent?.({ type: 'command-output', text: `${line}\n` });
     const included = `-DCMAKE_PROJECT_INCLUDE=${toSlashes(path.join(workDir, 'warpbench.cmake'))}`;
     const result = await run(['-S', source, '-B', buildDir, included, ...args], { signal, onLine });
-    if (!result.ok) throw failure(result, read);
-    const model = await readCodeModel(buildDir, folder, restore);
     const warnings = parseCMakeMessages(result.log, folder);
+    await refuseOldLineEnds([...new Set([path.join(folder, CMAKE_LISTS), ...warnings.map(({ file }) => file)])]);
+    if (!result.ok) throw failure(result, read, preset.name);
+    const model = await readCodeModel(buildDir, folder, restore);
+    await refuseOldLineEnds(model.inputs);
     const stamps = model.inputs.map((file): [string, string | null] => [file, stamp(file)]);
     await writeFile(recordFile, JSON.stringify({ stamps, warnings } satisfies ConfigureRecord));
-    return { model, workDir, buildDir, warnings, run };
+    return opened(model, warnings);
   });
 }

@@ -11,7 +11,9 @@ export const EXPORT_MARK = '# Exported from Warpbench.';
 /** The top of a CMake project that somebody wrote, and not a subdirectory or an export. */
 export function hasCMakeProject(folder: string): boolean {
   const file = path.join(folder, CMAKE_LISTS);
-  const text = (stampOf(file) && ignoringFailure(() => readFileSync(file, 'latin1'))) || '';
+  const bytes = (stampOf(file) && ignoringFailure(() => readFileSync(file, 'latin1'))) || '';
+  // Only ASCII matters here, whatever the encoding.
+  const text = bytes.replace(/[^\t-~]/g, '');
   return /^[ \t]*project[ \t]*\(/im.test(text) && !text.startsWith(EXPORT_MARK);
 }
 

@@ -91,6 +91,58 @@ describe.skipIf(!hasProgram('cmake'))('a CMake project', () => {
     ]);
   });
 
+  test.for<[string, Record<string, string | Buffer>, RegExp]>([
+    ['CR line ends', { 'CMakeLists.txt': 'cmake_minimum_required(VERSION 3.18)\rproject(a NONE)\r' }, /CR alone/],
+    [
+      'CR line ends after a comment',
+      { 'CMakeLists.txt': 'project(a NONE)\ninclude(b.cmake)\n', 'b.cmake': '# Options\rset(FAST ON)\r' },
+      /CR alone/,
+    ],
+    ['UTF-16', { 'CMakeLists.txt': Buffer.from('\uFEFFproject(a NONE)\n', 'utf16le') }, /Byte-Order-Mark/],
+    ['a byte order mark', { 'CMakeLists.txt': '\uFEFFproject(a NONE)\nmessage(FATAL_ERROR read)\n' }, /^read$/],
+  ])('with %s is not taken for something else', async ([, files, message]) => {
+    const project = new TestProject({ ...files, 'a.cpp': 'int main() {}' });
+    expect((await project.build()).diagnostics).toMatchObject([
+      { file: project.path(Object.keys(files).at(-1) ?? ''), message: expect.stringMatching(message) },
+    ]);
+  });
+
+  test.skipIf(!hasNvcc)('is configured with the preset that suits, or that is named', async () => {
+    const preset = (name: string, cacheVariables: object, more = {}) => ({ name, cacheVariables, ...more });
+    const presets = (value: string) => ({
+      version: 4,
+      configurePresets: [
+        preset('elsewhere', { VALUE: '1' }, { condition: { type: 'const', value: false } }),
+        preset('x64-debug', { VALUE: '2', CMAKE_CUDA_ARCHITECTURES: '86' }),
+        preset('default', { VALUE: value }, { binaryDir: '${sourceDir}/out' }),
+      ],
+    });
+    const project = new TestProject({
+      'CMakeLists.txt': 'project(a NONE)\nmessage(FATAL_ERROR "${VALUE},${CMAKE_CUDA_ARCHITECTURES}")\n',
+      'CMakePresets.json': { version: 4, include: ['more.json'] },
+      'more.json': presets('3'),
+    });
+    const said = async (cmake = {}, configuration?: string, cuda = {}) =>
+      (await project.build({ overrides: [{ cmake, cuda }], configuration })).diagnostics[0]?.message;
+    expect(await said()).toBe('3,');
+    expect(await said({}, 'Debug')).toBe('2,86');
+    expect(await said({ preset: 'x64-debug' }, 'Release', { architectures: ['sm_80'] })).toMatch(/^2,80/);
+    expect(await said({ preset: 'none' })).toMatch(/^,\d/);
+    expect(await said({ preset: 'elsewhere' })).toContain('Choose from: x64-debug, default, none.');
+
+    project.write({
+      'CMakeLists.txt': 'project(a CXX)\nadd_executable(a a.cpp)\nadd_definitions(-DVALUE=0${VALUE})\n',
+      'a.cpp': 'int main() { return VALUE; }',
+    });
+    for (const [more, status] of [[presets('4'), 4] as const, [presets('5'), 5] as const, ['{', 0] as const]) {
+      project.write({ 'more.json': more });
+      const { output, diagnostics } = JSON.parse((await project.cli(['build', '.', '--json'])).stdout);
+      expect((await run(output, [])).status).toBe(status);
+      expect(JSON.stringify(diagnostics).includes('without presets')).toBe(status === 0);
+    }
+    expect(fs.existsSync(project.path('out'))).toBe(false);
+  });
+
   test.for(
     Object.entries({
       Absent: 'find_package(Absent REQUIRED)',

@@ -18,6 +18,7 @@ import {
   linkLibrary,
   relocatableFix,
   shareAcrossFiles,
+  turnOnOpenMp,
 } from './project-fixes';
 
 export interface ToolDiagnostic {
@@ -38,6 +39,7 @@ const FIXERS: Record<string, Fixer> = {
   'multiple-definition': excludeIncludedSource,
   'unsupported-architecture': replaceArchitecture,
   'cuda-library-not-linked': linkLibrary,
+  'openmp-not-linked': turnOnOpenMp,
   'header-missing': addIncludeDir,
 };
 

@@ -64,6 +64,10 @@ export const linkLibrary: Fixer = ({ details: { title, library = '' } }, build) 
   return [{ title: t`Link ${title}`, changes: [extendList(build, 'link.libraries', library)] }];
 };
 
+export const turnOnOpenMp: Fixer = (_fault, build) => [
+  { title: t`Turn on OpenMP`, changes: [changeProperty(build, 'host.openmp', true)] },
+];
+
 /** Nearer folders first. The search is shallow, since a check runs it and a lone file may be in a home folder. */
 export const addIncludeDir: Fixer = async ({ details: { name = '' } }, build) => {
   const header = path.posix.normalize(toSlashes(name));

@@ -40,6 +40,11 @@ test.for(BUILDS)('the folder that has a missing header is added, for the $device
   expect(errors.flatMap(titlesOf)).toEqual(['Add src/$(own) to the include directories']);
 });
 
+test.for(BUILDS)('OpenMP is turned on for a program that calls it, for the $device', async (request) => {
+  const project = new TestProject({ 'main.cu': '#include <omp.h>\nint main() { return omp_get_thread_num(); }\n' });
+  await repair(project, 'OpenMP', request);
+});
+
 withNvcc('a constructor that a kernel calls gets __device__', async () => {
   const project = new TestProject({
     'main.cu': `struct Complex {

@@ -138,7 +138,10 @@ export async function selectSources({
   if (entry) return finish(withoutIncluded(await withCompanions(entry)), entry);
   await mapInBatches(candidates, reach);
   const files = withoutIncluded(candidates);
-  if (files.length === 0) throw new UserError('usage', t`There is no .cu, .cpp or .c file to build in ${folder}.`);
+  if (files.length === 0)
+    throw new UserError('usage', t`There is no .cu, .cpp or .c file to build in ${folder}.`, {
+      fix: t`Open or name a source or a folder below it, or list the files of one program under "sources".`,
+    });
   const mains = files.filter(hasMain);
   if (mains.length <= 1) return finish(files, mains[0]);
   const chosen =

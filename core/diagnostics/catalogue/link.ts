@@ -41,6 +41,12 @@ export const LINK: Entry[] = [
     fix: t`Add {library} to the libraries ("link.libraries", or -l{library} after the objects). Install it first if the toolkit lacks it.`,
   })),
   {
+    code: 'openmp-not-linked',
+    match: unresolvedSymbol(/(?:omp_[a-z]|GOMP_|__kmpc_)\w*(?![\w(:<])/),
+    cause: t`The program uses OpenMP, which is not turned on.`,
+    fix: t`Turn on "host.openmp", or give the compiler and the linker -fopenmp (to nvcc, -Xcompiler -fopenmp).`,
+  },
+  {
     code: 'main-missing',
     match: unresolvedSymbol(/main\b(?![:(])/),
     cause: t`None of the files that are built has a main function.`,

@@ -21,33 +21,34 @@ const output = (program: string, ...args: string[]) => execFileSync(program, arg
 const npm = (words: string, cwd: string) => execSync(`npm ${words} --loglevel=error`, { cwd });
 const filesIn = (folder: string) => fs.readdirSync(folder, { recursive: true, encoding: 'utf8' });
 
-function checkContents(files: string[]): void {
+function checkContents(files: string[], licences: string[]): void {
   assert.deepEqual(
     files.filter((file) => STRAY_FILE.test(file)),
     [],
     'files that should not be shipped',
   );
-  const names = files.map((file) => path.basename(file, '.txt'));
-  for (const name of ['LICENSE', 'THIRD-PARTY-NOTICES']) assert.ok(names.includes(name), `${name} is missing`);
+  const names = files.map((file) => path.basename(file));
+  for (const name of [...licences, 'THIRD-PARTY-NOTICES.txt']) assert.ok(names.includes(name), `${name} is missing`);
 }
 
-/** npm cannot build a package from git while it installs globally, so that goes into a project. */
-function installWithNpm(source: string, folder: string, scope: 'global' | 'project'): string {
+function installWithNpm(source: string, folder: string): string {
   const prefix = path.join(folder, 'installed here');
   fs.mkdirSync(prefix);
-  if (scope === 'global') npm(`install --global --prefix "${prefix}" "${source}"`, folder);
-  else npm(`init --yes && npm install "${source}"`, prefix);
-  const command = path.join(prefix, scope === 'global' ? 'bin' : 'node_modules/.bin', 'warpbench');
+  npm(`install --global --prefix "${prefix}" "${source}"`, folder);
+  const command = path.join(prefix, 'bin', 'warpbench');
   const files = filesIn(path.join(fs.realpathSync(command), '..', '..'));
-  checkContents(files.filter((file) => !file.startsWith('node_modules')));
+  checkContents(
+    files.filter((file) => !file.startsWith('node_modules')),
+    ['LICENSE'],
+  );
   output('chmod', '-R', 'a+rX,a-w', prefix);
   return command;
 }
 
 function checkDeb(): string {
   const files = output('dpkg', '--listfiles', 'warpbench').trim().split('\n');
-  checkContents(files);
-  const depends = output('dpkg-query', '--show', '--showformat=${Depends}', 'warpbench').split(/[ ,|]+/);
+  checkContents(files, ['LICENSE.txt', 'LICENSE.electron.txt', 'LICENSES.chromium.html']);
+  const depends = output('dpkg-query', '--show', '--showformat=${Depends}', 'warpbench');
   const binaries = files.filter((file) => /\/(warpbench-app|chrome[-_][a-z_]+|rg|[^/]+\.node)$/.test(file));
   const linked = output('readelf', '--dynamic', ...binaries).matchAll(/NEEDED.*\[(.+)\]/g);
   for (const library of new Set([...linked].map(([, name]) => name))) {
@@ -57,19 +58,22 @@ function checkDeb(): string {
       .split('\n')
       .map((line) => line.replace(/(t64)?:.*/, ''));
     assert.ok(
-      owners.some((owner) => depends.includes(owner)),
+      owners.some((owner) => depends.split(/[ ,|]+/).includes(owner)),
       `No dependency provides ${library}`,
     );
   }
+  const glibcVersions = output('readelf', '--version-info', ...binaries).matchAll(/Name: GLIBC_2\.(\d+)/g);
+  const newest = Math.max(...[...glibcVersions].map(([, minor]) => Number(minor)));
+  assert.ok(newest <= Number(/libc6 \(>= 2\.(\d+)/.exec(depends)?.[1]), `A file needs glibc 2.${newest}`);
   return '/usr/bin/warpbench';
 }
 
 function commandOf(way: string, folder: string): string {
-  if (way === 'git') return installWithNpm(`git+${pathToFileURL(repositoryRoot).href}`, folder, 'project');
+  if (way === 'git') return installWithNpm(`git+${pathToFileURL(repositoryRoot).href}`, folder);
   if (way === 'deb') return checkDeb();
   if (way !== 'tarball') return path.resolve(way);
   npm(`pack "${repositoryRoot}"`, folder);
-  return installWithNpm(path.join(folder, `warpbench-${version}.tgz`), folder, 'global');
+  return installWithNpm(path.join(folder, `warpbench-${version}.tgz`), folder);
 }
 
 await runScript(async () => {

@@ -54,7 +54,7 @@ function printLibrary({ exports, dependencies, isStatic }: LibraryReport): void 
   const [shown, more] = [names.slice(0, MAX_KERNEL_ROWS).join(', ') || t`nothing`, names.length - MAX_KERNEL_ROWS];
   const rows = [
     more > 0 ? t`Exports: ${shown}, and ${more} more; --json lists all` : t`Exports: ${shown}`,
-    isStatic ? t`Link with: ${dependencies.join(' ')}` : t`Needs: ${dependencies.join(', ') || t`nothing`}`,
+    isStatic ? t`Link with: ${dependencies.join(' ')}` : t`Needs: ${listed(dependencies) || t`nothing`}`,
   ];
   for (const row of rows) say(printable(`  ${row}`));
 }

@@ -42,7 +42,10 @@ const USAGE_ERRORS: [RegExp, (...parts: string[]) => string][] = [
     /^option '(.*?)' argument '(.*)' is invalid\. (.*)$/s,
     (option, value, reason) => {
       const choices = /^Allowed choices are (.*)\.$/.exec(reason)?.[1];
-      return sentences(t`"${value}" is not valid for ${option}.`, choices ? t`Choose from ${choices}.` : reason);
+      return sentences(
+        t`"${value}" is not valid for ${option}.`,
+        choices ? t`Choose from ${listed(choices.split(', '))}.` : reason,
+      );
     },
   ],
   [/^\(outputHelp\)$/, () => t`Name one of these commands.`],

@@ -51,7 +51,7 @@ test.each([
   ['build . --config', '选项 --config <name> 需要一个值。'],
   ['build . --jsn', '没有 --jsn 这个选项。是否想输入 --json？'],
   ['build a b', '参数过多：给出了 2 个，最多只能有 1 个。'],
-  ['check . --device tpu', '“tpu”不是 --device <device> 的有效值。可选：auto, gpu, cpu。'],
+  ['check . --device tpu', '“tpu”不是 --device <device> 的有效值。可选：auto、gpu、cpu。'],
   ['run . --max-frames x', '“x”不是 --max-frames <count> 的有效值。应为不小于 1 的整数。'],
   ['occupancy', '必须提供选项 --arch <arch>。'],
   ['export cmak', '没有名为“cmak”的命令。是否想输入 cmake？'],

@@ -1,9 +1,10 @@
 import { afterEach, expect, test } from 'vitest';
-import { listed, messageParts, plural, sentences, t, tAs } from './i18n';
+import { listed, messageParts, plural, sentences, t, tAs, type Catalogue } from './i18n';
 
 const messages = {
   'Found {0} errors in {1}.': '在 {1} 中发现 {0} 个错误。',
   'Press {0} to run.': '按 {0} 即可运行。',
+  'Ran on {0} because {1}': '已在 {0} 上运行，因为{1}',
   'Build @noun': '生成结果',
   Build: '',
 };
@@ -28,4 +29,20 @@ test('values stay text, and elements stay elements', () => {
   speakChinese();
   expect(found(2, name)).toBe(`在 ${name} 中发现 2 个错误。`);
   expect(parts`Press ${key} to run.`).toEqual(['按 ', key, ' 即可运行。']);
+});
+
+const ran = (place: string, reason: string) => t`Ran on ${place} because ${reason}`;
+
+test('the spaces beside a value suit its ends, and those within it stay', () => {
+  speakChinese();
+  expect(ran('CPU（2 线程）', '"slurm.gpus" 为 0')).toBe('已在 CPU（2 线程）上运行，因为 "slurm.gpus" 为 0');
+  expect(ran('副本（1） 甲a', '未找到 GPU')).toBe('已在 副本（1） 甲a 上运行，因为未找到 GPU');
+});
+
+test('catalogues are read only until the message is found', () => {
+  const unread = Array.of<Catalogue>({ Stop: '停止' }, messages, { Save: '保存' }).values();
+  globalThis.warpbenchTranslation = { language: 'zh-CN', messages: {}, unread };
+  expect([found(1, 'a.cu'), t`Stop`]).toEqual(['在 a.cu 中发现 1 个错误。', '停止']);
+  expect([...unread]).toEqual([{ Save: '保存' }]);
+  expect(t`Open`).toBe('Open');
 });

@@ -10,6 +10,8 @@ export type Catalogue = Record<string, string>;
 export interface Translation {
   language: Language;
   messages: Catalogue;
+  /** Catalogues that are read only when a message is not among those so far. */
+  unread?: Iterator<Catalogue, undefined>;
 }
 
 declare global {
@@ -53,15 +55,40 @@ export const compileMessage = (message: string, locale: Language) =>
 
 const compiled = new Map<string, IntlMessageFormat>();
 
-function translated(texts: readonly string[], values: unknown[], context?: string): IntlMessageFormat | undefined {
+function findMessage({ messages, unread }: Translation, key: string): string | undefined {
+  while (!Object.hasOwn(messages, key)) {
+    const more = unread?.next().value;
+    if (!more) return undefined;
+    Object.assign(messages, more);
+  }
+  return messages[key];
+}
+
+/** A translator cannot know what a value begins or ends with, which decides whether a space belongs beside it. */
+function spacedBetween(before: unknown, text: string, after: unknown): string {
+  const endsInPunctuation = typeof before === 'string' && /[。）]$/.test(before);
+  const runsIntoLatin = typeof after === 'string' && /^[\w"`]/.test(after) && /[\u4e00-\u9fff]$/.test(text);
+  return (endsInPunctuation ? text.replace(/^ /, '') : text) + (runsIntoLatin ? ' ' : '');
+}
+
+/** A message as its texts and values in reading order. Values may be elements of a page. */
+export function messageParts<T>(texts: TemplateStringsArray, values: (T | Plural)[], context?: string): (T | string)[] {
   const translation = globalThis.warpbenchTranslation;
-  if (!translation) return undefined;
-  const plurals = values.map((value) => (value instanceof Plural ? value.other : undefined));
-  const key = messageKey(texts, plurals, context);
-  const message = Object.hasOwn(translation.messages, key) && translation.messages[key];
-  if (!message) return undefined;
+  const pluralOf = (value: T | Plural) => (value instanceof Plural ? value.other : undefined);
+  const message = translation && findMessage(translation, messageKey(texts, values.map(pluralOf), context));
+  const shown = values.map((value) =>
+    value instanceof Plural ? (message ? figure(value.amount) : String(value)) : value,
+  );
+  if (!message) return texts.flatMap((text, at) => [text, ...shown.slice(at, at + 1)]);
+  if (!/['{]/.test(message)) return [message];
   if (!compiled.has(message)) compiled.set(message, compileMessage(message, translation.language));
-  return compiled.get(message);
+  // In boxes, or the formatter would merge those that are text with their neighbours.
+  const boxes = Object.fromEntries(shown.map((value, at) => [at, { boxed: value }]));
+  const parts = compiled.get(message)?.formatToParts<{ boxed: T | string }>(boxes) ?? [];
+  const unboxed = parts.map(({ value }) => (typeof value === 'string' ? value : value.boxed));
+  return unboxed.map((part, at) =>
+    typeof parts[at]?.value === 'string' ? spacedBetween(unboxed[at - 1], String(part), unboxed[at + 1]) : part,
+  );
 }
 
 type Value = string | number | bigint | Plural | null | undefined;
@@ -69,25 +96,13 @@ type Value = string | number | bigint | Plural | null | undefined;
 /** For English that means two things, such as tAs('noun')`Build`. */
 export const tAs =
   (context?: string) =>
-  (texts: TemplateStringsArray, ...values: Value[]): string => {
-    const message = translated(texts, values, context);
-    if (!message) return texts.reduce((sum, text, at) => sum + String(values[at - 1]) + text);
-    const shown = values.map((value) => (value instanceof Plural ? figure(value.amount) : String(value)));
-    return String(message.format(Object.fromEntries(shown.entries())));
-  };
+  (texts: TemplateStringsArray, ...values: Value[]): string =>
+    globalThis.warpbenchTranslation
+      ? messageParts(texts, values, context).map(String).join('')
+      : texts.reduce((sum, text, at) => sum + String(values[at - 1]) + text);
 
 /** t`Cannot open ${file}.` Values are only ever text. */
 export const t = tAs();
-
-/** A message as its texts and values in reading order, for values that are elements of a page. */
-export function messageParts<T>(texts: TemplateStringsArray, values: (T | Plural)[]): (T | string)[] {
-  const message = translated(texts, values);
-  const shown = values.map((value) =>
-    value instanceof Plural ? (message ? figure(value.amount) : String(value)) : value,
-  );
-  if (message) return message.formatToParts<T>(Object.fromEntries(shown.entries())).map(({ value }) => value);
-  return texts.flatMap((text, at) => [text, ...shown.slice(at, at + 1)]);
-}
 
 /** Whole sentences, one after another. Chinese puts no space between them. */
 export const sentences = (...all: (string | false | undefined)[]): string =>

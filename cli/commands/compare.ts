@@ -6,7 +6,7 @@ import { UserError } from '../../core/user-error';
 import type { Frame } from '../../protocol/frame';
 import { arrayToFrame } from '../../protocol/frame-array';
 import { DEFAULT_TOLERANCE } from '../../protocol/frame-tolerance';
-import { plural, t } from '../../protocol/i18n';
+import { listed, plural, t } from '../../protocol/i18n';
 import { figure } from '../../protocol/words';
 import { wholeNumber } from '../arguments';
 import { withBuildOptions } from '../build-options';
@@ -42,8 +42,7 @@ async function lastFrameOf(target: string, flags: CompareFlags): Promise<Frame |
     'no-frame',
     flags.name === undefined ? t`The program showed nothing.` : t`The program showed nothing named "${flags.name}".`,
     {
-      fix:
-        shown.names.size > 0 ? t`Choose from: ${[...shown.names].join(', ')}.` : t`Pass its result to warpbench::show.`,
+      fix: shown.names.size > 0 ? t`Choose from: ${listed([...shown.names])}.` : t`Pass its result to warpbench::show.`,
     },
   );
 }

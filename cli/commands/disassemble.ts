@@ -5,7 +5,7 @@ import { disassemble } from '../../core/assembly/disassemble';
 import { chooseRoutines, kernelNames, listingOf } from '../../core/assembly/listing';
 import { UserError } from '../../core/user-error';
 import type { Listing } from '../../protocol/assembly';
-import { plural, t } from '../../protocol/i18n';
+import { listed, plural, t } from '../../protocol/i18n';
 import { buildRequest, withBuildOptions, type BuildFlags } from '../build-options';
 import { printStep } from '../build-printer';
 import { cancellable } from '../cancellation';
@@ -35,7 +35,7 @@ async function listAll(target: string, flags: DisassembleFlags, signal: AbortSig
   if (listings.length > 0) return listings;
   if (known.size === 0) throw new UserError('no-device-code', t`The program has no kernels.`);
   throw new UserError('usage', t`There is no kernel named ${flags.kernel}.`, {
-    fix: t`Choose one of: ${[...known].join(', ')}.`,
+    fix: t`Choose one of: ${listed([...known])}.`,
   });
 }
 

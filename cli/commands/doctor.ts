@@ -7,7 +7,7 @@ import { install } from '../../core/toolchain/doctor/install';
 import { findToolchain } from '../../core/toolchain/toolchain';
 import { INSTALLABLES, installationSchema, type Choices, type Installation } from '../../protocol/doctor';
 import { devicesText, reportText } from '../../protocol/doctor-text';
-import { t } from '../../protocol/i18n';
+import { listed, t } from '../../protocol/i18n';
 import { cancellable } from '../cancellation';
 import { printable, printJson, say, showStatus } from '../terminal';
 
@@ -26,7 +26,7 @@ function installation(text: string): Installation {
   const [name, version] = text.split(/=(.*)/);
   const { data } = installationSchema.safeParse({ name, version });
   if (data) return data;
-  throw new InvalidArgumentError(t`Choose from ${INSTALLABLES.join(', ')}, with a version as in toolkit=12.6 or none.`);
+  throw new InvalidArgumentError(t`Choose from ${listed(INSTALLABLES)}, with a version as in toolkit=12.6 or none.`);
 }
 
 function changedChoices({ useNvcc, useCompiler, useArch, usePython }: DoctorFlags): Choices {
@@ -69,7 +69,7 @@ export function addDoctorCommand(program: Command): void {
     .option('--use-compiler <path>', t`from now on, use this host compiler; or auto`)
     .option('--use-arch <arch>', t`from now on, build for this where a project says auto; or auto`)
     .option('--use-python <path>', t`from now on, run .py files with this interpreter; or auto`)
-    .option('--install <name[=version]>', t`get one of ${INSTALLABLES.join(', ')} from conda-forge`, installation)
+    .option('--install <name[=version]>', t`get one of ${listed(INSTALLABLES)} from conda-forge`, installation)
     .option('--json', t`print the result as JSON`)
     .action(doctor);
 }

@@ -5,7 +5,7 @@ import {
   MAX_REGISTERS_PER_THREAD,
   type Architecture,
 } from '../../protocol/architectures';
-import { plural, t } from '../../protocol/i18n';
+import { listed, plural, t } from '../../protocol/i18n';
 import { largestBlockOf, launchFault } from '../../protocol/launch-faults';
 import { describeOccupancy, occupancyOf } from '../../protocol/occupancy';
 import { wholeNumber } from '../arguments';
@@ -23,7 +23,7 @@ interface OccupancyFlags {
 function architecture(text: string): Architecture {
   const found = /^(sm_|compute_)?\d+(\.\d|[af])?$/.test(text) && findArchitecture(text.replace('.', ''));
   if (found) return found;
-  throw new InvalidArgumentError(t`Choose from ${ARCHITECTURES.map(({ name }) => name).join(', ')}.`);
+  throw new InvalidArgumentError(t`Choose from ${listed(ARCHITECTURES.map(({ name }) => name))}.`);
 }
 
 function calculate({ arch: gpu, registers, threads, shared: sharedBytes, optIn, json }: OccupancyFlags): void {

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { diagnosticsOf } from '../../core/lab/failure';
-import { plural, t } from '../../protocol/i18n';
+import { listed, plural, t } from '../../protocol/i18n';
 import { describeTiming, describeVariant, timingSource, type Trial, type TuneResult } from '../../protocol/lab';
 import { parseBlocks, parseDefines, parseLimits } from '../../protocol/sweep-text';
 import { wholeNumber } from '../arguments';
@@ -37,7 +37,7 @@ function report({ device, baseline, trials, winner, compiles }: TuneResult): str
   return [
     t`${device.name}. ${timingSource(device.kind)}. ${plural(trials.length, '# variant', '# variants')}, ${plural(compiles, '# compile', '# compiles')}.`,
     ...(jobs.length > 0
-      ? [t`They ran in ${plural(jobs.length, '# Slurm job', '# Slurm jobs')}: ${jobs.join(', ')}.`]
+      ? [t`They ran in ${plural(jobs.length, '# Slurm job', '# Slurm jobs')}: ${listed(jobs)}.`]
       : []),
     ...trials.map(describeTrial),
     t`Baseline: ${describeTrial(baseline).replace(/ +/g, ' ')}`,

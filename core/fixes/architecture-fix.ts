@@ -1,6 +1,6 @@
 /** Replaces the architectures that the toolkit lacks, wherever they are written. */
 import type { PropertyChange } from '../../protocol/diagnostic';
-import { t } from '../../protocol/i18n';
+import { listed, t } from '../../protocol/i18n';
 import { listParts } from '../../protocol/property-types';
 import { writtenValue } from '../../protocol/sheet-schema';
 import { listLayers } from '../project/resolve';
@@ -35,6 +35,6 @@ export const replaceArchitecture: Fixer = ({ unit }, build) => {
       changes.push(changeListIn(build, layer, key, isList ? [...new Set(after)] : after, unit?.source));
     }
   }
-  const title = t`Target ${[...new Set(replaced.values())].join(', ')} instead of ${[...replaced.keys()].join(', ')}`;
+  const title = t`Target ${listed([...new Set(replaced.values())])} instead of ${[...replaced.keys()].join(', ')}`;
   return changes.length > 0 ? [{ title, changes }] : [];
 };

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { elementBytes, MAX_FRAME_BYTES, type ElementType, type Frame } from '../../protocol/frame';
 import { elementCount } from '../../protocol/frame-array';
-import { plural, t } from '../../protocol/i18n';
+import { listed, plural, t } from '../../protocol/i18n';
 import type { Inputs, Slot } from '../../protocol/lab';
 import { argumentOf, dimensions, type Argument } from '../../protocol/launch';
 import { formatSizes } from '../../protocol/launch-faults';
@@ -207,7 +207,7 @@ export async function bindArguments(
 ): Promise<Bound[]> {
   const { launch } = subject;
   const parameters = slots.filter(({ group }) => group === 'arguments').map(({ name }) => name);
-  const taken = t`${launch.kernel} takes ${parameters.join(', ') || t`nothing`}.`;
+  const taken = t`${launch.kernel} takes ${listed(parameters) || t`nothing`}.`;
   const unknown = Object.keys(launch.arguments ?? {}).find((name) => !parameters.includes(name));
   if (unknown)
     throw refusal(subject, { group: 'arguments', name: unknown }, 'lab-signature')(t`is not a parameter: ${taken}`);

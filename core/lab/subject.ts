@@ -1,7 +1,7 @@
 /** Finds a named launch, its kernel, and the files that define it. */
 import path from 'node:path';
 import type { Diagnostic } from '../../protocol/diagnostic';
-import { t } from '../../protocol/i18n';
+import { listed, t } from '../../protocol/i18n';
 import type { Home } from '../../protocol/lab';
 import type { LabLaunch } from '../../protocol/launch';
 import type { Section } from '../../protocol/sheet-schema';
@@ -143,7 +143,7 @@ export async function findSubject(request: LabRequest, signal?: AbortSignal): Pr
   const launch: LabLaunch | undefined = configured.launches.get(name);
   if (!launch) {
     throw new UserError('usage', name ? t`There is no launch named ${name}.` : t`Name a launch with --launch.`, {
-      fix: names.length > 0 ? t`Choose from: ${names.join(', ')}.` : t`Add one with "Run in Lab" above a kernel.`,
+      fix: names.length > 0 ? t`Choose from: ${listed(names)}.` : t`Add one with "Run in Lab" above a kernel.`,
     });
   }
   const layer = configured.layersOf().findLast(({ section }) => section.launches?.[name]?.source);

@@ -2,4 +2,6 @@
 import { startTranslating } from './locale';
 
 // On Linux the environment is all there is, and Intl would take milliseconds to say so.
-startTranslating(() => (process.platform === 'linux' ? [] : [new Intl.DateTimeFormat().resolvedOptions().locale]));
+const systemLocales = () => (process.platform === 'linux' ? [] : [new Intl.DateTimeFormat().resolvedOptions().locale]);
+
+startTranslating(systemLocales, { isBrief: true });

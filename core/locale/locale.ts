@@ -37,20 +37,33 @@ const readJson = (file: string): unknown => JSON.parse(readFileSync(file, 'utf8'
 
 export const catalogueFolder = (name: Language): string => installedPath('resources', 'locales', name);
 
-/** By the name of their area. */
-export function readCatalogues(name: Language): Map<string, Catalogue> {
-  const folder = catalogueFolder(name);
-  const files = readdirSync(folder).filter((file) => /^[\w-]+\.json$/.test(file));
-  return new Map(files.map((file) => [path.basename(file, '.json'), readJson(path.join(folder, file)) as Catalogue]));
+/** Every command needs these. */
+const FIRST_AREAS = ['cli', 'core', 'core-run', 'protocol'];
+
+function areasOf(name: Language): string[] {
+  const areas = readdirSync(catalogueFolder(name)).flatMap((file) => /^[\w-]+(?=\.json$)/.exec(file) ?? []);
+  return [...new Set([...FIRST_AREAS, ...areas])];
 }
 
-/** Settles the language of this process. */
-export function startTranslating(systemLocales: () => string[]): void {
+const readCatalogue = (name: Language, area: string) =>
+  readJson(path.join(catalogueFolder(name), `${area}.json`)) as Catalogue;
+
+/** By the name of their area. */
+export const readCatalogues = (name: Language): Map<string, Catalogue> =>
+  new Map(areasOf(name).map((area) => [area, readCatalogue(name, area)]));
+
+function* catalogues(name: Language): Generator<Catalogue, undefined> {
+  for (const area of areasOf(name)) yield readCatalogue(name, area);
+}
+
+/** Settles the language of this process. One that `isBrief` reads only as many catalogues as it turns out to need. */
+export function startTranslating(systemLocales: () => string[], { isBrief = false } = {}): void {
   const setting = ignoringFailure(() => String((readJson(configPath('state.json')) as { language?: string }).language));
   const chosen = chooseLanguage(process.env, setting ?? '', systemLocales);
   if (chosen === 'en') return;
-  const messages = Object.assign({}, ...readCatalogues(chosen).values()) as Catalogue;
-  globalThis.warpbenchTranslation = { language: chosen, messages };
+  globalThis.warpbenchTranslation = isBrief
+    ? { language: chosen, messages: {}, unread: catalogues(chosen) }
+    : { language: chosen, messages: Object.assign({}, ...catalogues(chosen)) as Catalogue };
 }
 
 /** For the environment of a process of ours, so that it speaks as this one does. */

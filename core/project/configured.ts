@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { DEFAULT_CONFIGURATION } from '../../protocol/build';
-import { t } from '../../protocol/i18n';
+import { listed, t } from '../../protocol/i18n';
 import type { Launch } from '../../protocol/launch';
 import type { Settings } from '../../protocol/properties';
 import { writtenValue, type Section } from '../../protocol/sheet-schema';
@@ -32,7 +32,7 @@ export function configure(project: Project, options: ConfigureOptions): Configur
   const configuration =
     names.find((name) => name === wanted) ?? names.find((name) => name.toLowerCase() === wanted.toLowerCase());
   if (configuration === undefined) {
-    throw new UserError('usage', t`There is no configuration "${wanted}". Choose from: ${names.join(', ')}.`);
+    throw new UserError('usage', t`There is no configuration "${wanted}". Choose from: ${listed(names)}.`);
   }
   const layersOf = (source?: string) => layersFor(project, { configuration, source, overrides });
   const layers = layersOf();

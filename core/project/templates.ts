@@ -1,7 +1,7 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { t } from '../../protocol/i18n';
+import { listed, t } from '../../protocol/i18n';
 import type { Template, Thumbnail } from '../../protocol/workspace';
 import { installedPath } from '../paths';
 import { writeNewFile } from '../text/text-file';
@@ -46,7 +46,7 @@ export async function thumbnailOf(name: string): Promise<Thumbnail> {
 export async function createProject(template: string, folder: string): Promise<void> {
   const templates = TEMPLATES.map(({ name }) => name);
   if (!templates.includes(template)) {
-    throw new UserError('usage', t`There is no template "${template}". Choose from: ${templates.join(', ')}.`);
+    throw new UserError('usage', t`There is no template "${template}". Choose from: ${listed(templates)}.`);
   }
   const source = installedPath('native-kernels', 'samples', template);
   const names = await readdir(source);

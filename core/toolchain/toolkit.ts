@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import path from 'node:path';
 import type { Fault } from '../../protocol/doctor';
-import { t } from '../../protocol/i18n';
+import { listed, t } from '../../protocol/i18n';
 import type { Environment } from '../process/run-tool';
 import { findProgram, programFile } from './environment';
 import { faultIn } from './faults';
@@ -95,7 +95,7 @@ function foldersOf(dryRun: string, root: string): Pick<Toolkit, 'includeDirs' | 
 function partialFault(missing: string[]): Fault {
   return {
     code: 'partial-toolkit',
-    message: t`It has no ${missing.join(', ')}. Packages for running CUDA programs, such as those that come with PyTorch, hold only some of its parts.`,
+    message: t`It has no ${listed(missing)}. Packages for running CUDA programs, such as those that come with PyTorch, hold only some of its parts.`,
     fix: t`Install the compiler and the runtime's development files: cuda-toolkit from NVIDIA, or cuda-nvcc-impl and cuda-cudart-static from conda-forge.`,
   };
 }
@@ -173,3 +173,7 @@ export function probeToolkit(nvcc: string, environment: Environment, hostCompile
   const key = ['toolkit', environment.INCLUDES, environment.LIBRARIES];
   return remembered([nvcc], key, () => examine(nvcc, environment, hostCompiler));
 }
+
+/** Where its programs are. Every system takes `/`, so this also serves for another machine's toolkit. */
+export const programFoldersOf = (toolkit: Toolkit | undefined): string[] =>
+  toolkit ? ['bin', 'compute-sanitizer'].map((part) => `${toolkit.root}/${part}`) : [];

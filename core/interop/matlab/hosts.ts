@@ -1,7 +1,7 @@
 /** The programs that load MEX files and run .m files. */
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { t } from '../../../protocol/i18n';
+import { listed, t } from '../../../protocol/i18n';
 import type { Settings } from '../../../protocol/properties';
 import { ignoringFailure } from '../../ignoring-failure';
 import type { Environment } from '../../process/run-tool';
@@ -74,7 +74,7 @@ export function chooseMexHost(settings: Settings, environment: Environment): Mex
   throw new UserError('no-mex-host', t`No ${sought} was found.`, {
     fix:
       matlabs.length > 0
-        ? t`Set "mex.release" to one of: ${matlabs.map((one) => one.release).join(', ')}.`
+        ? t`Set "mex.release" to one of: ${listed(matlabs.map((one) => one.release))}.`
         : t`Put MATLAB's bin folder on PATH, or install Octave with its development files (octave-dev).`,
   });
 }

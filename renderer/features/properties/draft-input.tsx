@@ -73,7 +73,9 @@ export function DraftInput({ label, text, placeholder, multiline, className = ''
       setDraft(target.value);
     },
     onBlur: () => void finish(),
-    onKeyDown({ key, altKey }: KeyboardEvent) {
+    onKeyDown({ key, altKey, nativeEvent }: KeyboardEvent) {
+      // An input method uses both keys on its candidates.
+      if (nativeEvent.isComposing) return;
       if (key === 'Enter' && !multiline && !altKey) void finish();
       if (key !== 'Escape') return;
       if (draft === undefined) return;

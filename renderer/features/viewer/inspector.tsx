@@ -19,6 +19,9 @@ const RANGES = [
   { value: 'fixed', label: t`Fixed` },
 ] as const;
 
+/** The others have proper names. */
+const COLOR_MAP_TITLES: Record<string, string> = { Grey: t`Grey`, 'Blue to red': t`Blue to red` };
+
 function RangeRow({ range, shown }: { range: Display['range']; shown: Range }) {
   const setEnd = (end: Partial<Range>) => {
     const fixed = { ...shown, ...end };
@@ -105,7 +108,7 @@ export function Inspector({ scene }: { scene: Scene }) {
             value={colorMap}
             options={Object.keys(COLOR_MAPS).map((value) => ({
               value: value as ColorMap,
-              label: value === 'Grey' ? t`Grey` : value,
+              label: COLOR_MAP_TITLES[value] ?? value,
             }))}
             onChange={(map) => changeColors({ colorMap: map })}
           />

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Settings } from '../../protocol/properties';
 import { installedPath } from '../paths';
+import { splitOptions } from '../project/compiler-options';
 import type { Replacer } from '../source/include-graph';
 
 const each = (names: string[], standIn: (name: string) => string) =>
@@ -31,15 +32,14 @@ const OPENGL_LIBRARY = /(^|[\\/\s]|-l)(lib)?((free)?glut|gl|opengl|glew|glfw)(32
 
 /** All that the choice depends on. */
 export function replacerInputs(settings: Settings): { hasRealOpenGl: boolean; otherIncludeDirs: string[] } {
-  const flags = [...settings['host.extraFlags'], ...settings['cuda.extraFlags']];
+  const flags = [...settings['host.extraFlags'], ...settings['cuda.extraFlags']].map((flag) =>
+    flag.replace(/^\/I/, '-I'),
+  );
   return {
     hasRealOpenGl: [...settings['link.libraries'], ...settings['link.extraFlags'], ...settings['link.gccFlags']].some(
       (library) => OPENGL_LIBRARY.test(library),
     ),
-    otherIncludeDirs: flags.flatMap((flag, index) => {
-      const option = /^(?:[-/]I|-isystem|--include-path)=?(.*)/s.exec(flag);
-      return option ? [option[1] || (flags[index + 1] ?? '')] : [];
-    }),
+    otherIncludeDirs: splitOptions(flags, ['-I', '-isystem']).flatMap(({ name, value }) => (name ? value : [])),
   };
 }
 

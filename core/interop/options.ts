@@ -1,6 +1,7 @@
 /** Reads compilers' command lines back into properties, from the flags that the properties declare. */
 import { PROPERTIES, PROPERTY_KEYS, type PropertyKey } from '../../protocol/properties';
 import type { FlagTarget, PropertyValue } from '../../protocol/property-types';
+import { forwardedWords, usualName } from '../project/compiler-options';
 
 /** For a list or a map, the value is what to add. */
 export type Assignment = [key: PropertyKey, value: PropertyValue];
@@ -25,32 +26,8 @@ export function propertyOfFlag(compiler: Compiler, flag: string): Assignment | u
   return undefined;
 }
 
-const NVCC_NAMES = new Map(
-  Object.entries({
-    '--use_fast_math': '-use_fast_math',
-    '--device-debug': '-G',
-    '-G0': '-G',
-    '--generate-line-info': '-lineinfo',
-    '--relocatable-device-code': '-rdc',
-    '--maxrregcount': '-maxrregcount',
-    '--compiler-options': '-Xcompiler',
-    '--ptxas-options': '-Xptxas',
-    '--gpu-architecture': '-arch',
-    '--gpu-code': '-code',
-    '--generate-code': '-gencode',
-    '--include-path': '-I',
-    '--define-macro': '-D',
-    '--compiler-bindir': '-ccbin',
-    '--output-file': '-o',
-    '--machine': '-m',
-    '--cudart': '-cudart',
-    '--std': '-std',
-    '-keep': '--keep',
-  }),
-);
-
 const NVCC_TAKES_VALUE =
-  /^(-(rdc|maxrregcount|X\w+|arch|code|gencode|ccbin|o|odir|m|x|t|cudart|std|include|isystem|Werror|diag-\w+|default-stream|ftz|fmad|prec-\w+)|--(threads|keep-dir|opencc-options|pre-include|default-stream|diag-\w+|ftz|fmad|prec-\w+|Werror))$/;
+  /^(-(rdc|optf|maxrregcount|X\w+|arch|code|gencode|ccbin|o|odir|m|x|t|cudart|std|include|isystem|Werror|diag-\w+|default-stream|ftz|fmad|prec-\w+)|--(threads|keep-dir|opencc-options|default-stream|diag-\w+|ftz|fmad|prec-\w+|Werror))$/;
 
 export const architecturesIn = (text: string): string[] =>
   text
@@ -75,9 +52,9 @@ export function readOptions(words: string[], compiler: Compiler, host: Compiler 
     const word = compiler === 'msvc' ? (words[at] ?? '').replace(/^-/, '/') : (words[at] ?? '');
     const [, short, rest] = (compiler === 'msvc' ? /^\/([DI])(.*)/s : /^-([DI])=?(.*)/s).exec(word) ?? [];
     const [, written = word, joined] = (compiler === 'nvcc' && !short && /^(-[^=]+)=(.*)/s.exec(word)) || [];
-    const name = short ? `-${short}` : (NVCC_NAMES.get(written) ?? written);
+    const name = short ? `-${short}` : usualName(written);
     const takesValue =
-      /^-([DI]|isystem|include)$|^\/(FI|w[de])$/.test(name) || (compiler === 'nvcc' && NVCC_TAKES_VALUE.test(name));
+      /^-([DIULl]|isystem|include)$|^\/(FI|w[de])$/.test(name) || (compiler === 'nvcc' && NVCC_TAKES_VALUE.test(name));
     const value = rest || (joined ?? (takesValue ? words[++at] : undefined));
     const known =
       propertyOfFlag(compiler, value === undefined ? name : `${name}=${value}`) ??
@@ -86,8 +63,7 @@ export function readOptions(words: string[], compiler: Compiler, host: Compiler 
       result.assignments.push([name === '-D' ? 'defines' : 'includeDirs', [value ?? '']]);
     else if (known) result.assignments.push(known);
     else if (name === '-Xcompiler') {
-      const forwarded = value?.split(/[\s,]+/).filter(Boolean) ?? [];
-      const inner = readOptions(forwarded, host === 'nvcc' ? 'gcc' : host);
+      const inner = readOptions(forwardedWords(value ?? ''), host === 'nvcc' ? 'gcc' : host);
       result.assignments.push(...inner.assignments);
       result.others.push(...inner.others);
     } else result.others.push({ compiler, words: value === undefined ? [name] : [name, value] });

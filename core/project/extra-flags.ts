@@ -6,60 +6,35 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { isLibraryFile } from '../../protocol/link-properties';
 import { PROPERTIES, type Settings } from '../../protocol/properties';
+import { forwardedWords, NOT_A_LIBRARY, splitOptions } from './compiler-options';
 
-const LONG_NAMES: Record<string, string> = {
-  '--define-macro': '-D',
-  '--undefine-macro': '-U',
-  '--include-path': '-I',
-  '--library-path': '-L',
-  '--library': '-l',
-  '--std': '-std=',
-  '-std': '-std=',
-  '--linker-options': '-Xlinker=',
-};
-/** nvcc's own options that look like `-lNAME`. */
-const NOT_A_LIBRARY = /^-l(ineinfo|ink|ib|to)$/;
-const TAKES_PATH = /^(-I|-L|-isystem|-iquote|-include|--pre-include|--system-include)$/;
+const TAKES_PATH = ['-I', '-L', '-isystem', '-iquote', '-include'];
 
 /** Takes `-I`, `-D` and their like out of `-Xcompiler`, since nvcc knows them too. `folder` may hold spaces and commas. */
 function withPreprocessorOptionsUnwrapped(flags: string[], folder: string): string[] {
-  const unwrapped: string[] = [];
-  for (let at = 0; at < flags.length; at++) {
-    const [whole, joined] = /^(?:-Xcompiler|--compiler-options)(?:=(.*))?$/.exec(flags[at] ?? '') ?? [];
-    const list = whole ? (joined ?? flags[at + 1] ?? '').replaceAll(folder, '\0') : '';
-    const words = list.match(/[^\s,"]+/g)?.map((word) => word.replaceAll('\0', () => folder)) ?? [];
-    const [known, others]: [string[], string[]] = [[], []];
-    for (let index = 0; index < words.length; index++) {
-      const [, name, value] = /^(-[DUI]|-isystem)(.*)/.exec(words[index] ?? '') ?? [];
-      if (name) known.push(name, value || (words[++index] ?? ''));
-      else others.push(words[index] ?? '');
-    }
-    if (known.length === 0) unwrapped.push(flags[at] ?? '');
-    else unwrapped.push(...known, ...(others.length > 0 ? [`-Xcompiler=${others.join(',')}`] : []));
-    if (known.length > 0 && joined === undefined) at++;
-  }
-  return unwrapped;
+  return splitOptions(flags, ['-Xcompiler']).flatMap(({ name, value, written }) => {
+    const words = name ? forwardedWords(value.replaceAll(folder, '\0')) : [];
+    const inner = splitOptions(
+      words.map((word) => word.replaceAll('\0', () => folder)),
+      ['-D', '-U', '-I', '-isystem'],
+    );
+    const known = inner.flatMap((option) => (option.name ? option.written : []));
+    const others = inner.flatMap((option) => (option.name ? [] : option.written));
+    if (known.length === 0) return written;
+    return others.length > 0 ? [...known, `-Xcompiler=${others.join(',')}`] : known;
+  });
 }
 
 /** Joins `-I dir` into one argument, and makes paths absolute, since tools do not run in the project's folder. */
 export function anchorFlags(given: string[], folder: string, isForNvcc: boolean): string[] {
   const flags = isForNvcc ? withPreprocessorOptionsUnwrapped(given, folder) : given;
-  const anchored: string[] = [];
-  for (let at = 0; at < flags.length; at++) {
-    const flag = flags[at] ?? '';
-    const [, written = '', joined] = /^(-[DUILl]|-Xlinker|--?[a-z-]+)=?(.+)?$/.exec(flag) ?? [];
-    const name = LONG_NAMES[written] ?? (written === '-Xlinker' && isForNvcc ? '-Xlinker=' : written);
-    const isJoined = /^(-[DUILl]|.*=)$/.test(name) && !NOT_A_LIBRARY.test(flag);
-    if (!isJoined && !TAKES_PATH.test(name)) {
-      const isFile = /^[^-/]/.test(flag) && isLibraryFile(flag) && existsSync(path.resolve(folder, flag));
-      anchored.push(isFile ? path.resolve(folder, flag) : flag);
-      continue;
-    }
-    const value = joined ?? flags[++at] ?? '';
-    const full = TAKES_PATH.test(name) ? path.resolve(folder, value) : value;
-    anchored.push(...(isJoined ? [name + full] : [name, full]));
-  }
-  return anchored;
+  const wanted = [...TAKES_PATH, '-D', '-U', '-l', '-std', ...(isForNvcc ? ['-Xlinker'] : [])];
+  return splitOptions(flags, wanted).flatMap(({ name, value }) => {
+    const full = path.resolve(folder, value);
+    if (!name) return /^[^-/]/.test(value) && isLibraryFile(value) && existsSync(full) ? full : value;
+    if (!TAKES_PATH.includes(name)) return name.length === 2 ? name + value : `${name}=${value}`;
+    return name.length === 2 ? name + full : [name, full];
+  });
 }
 
 export const valuesOf = (flags: string[], option: string): string[] =>
@@ -68,11 +43,9 @@ export const valuesOf = (flags: string[], option: string): string[] =>
 /** The files that the compilers are told to read more options from. */
 export function optionFilesOf(settings: Settings): string[] {
   const flags = [...settings['host.extraFlags'], ...settings['cuda.extraFlags']];
-  return flags.flatMap((flag, index) => {
-    if (/^(-optf|--options-file)$/.test(flags[index - 1] ?? '')) return flag.split(',');
-    const [, listed, response] = /^(?:(?:-optf|--options-file)=(.+)|(?:-.*[=,])?@(.+))$/.exec(flag) ?? [];
-    return listed?.split(',') ?? response ?? [];
-  });
+  return splitOptions(flags, ['-optf']).flatMap(({ name, value }) =>
+    name ? value.split(',') : (/^(?:-.*[=,])?@(.+)$/.exec(value)?.[1] ?? []),
+  );
 }
 
 /** A library's file name with no folder is looked for beside its sheet, then in the library directories. */

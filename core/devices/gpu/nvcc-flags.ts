@@ -1,19 +1,10 @@
 import { t } from '../../../protocol/i18n';
 import { isPlainArgument, responseFileText } from '../../process/quoting';
+import { forwardedWords, splitOptions } from '../../project/compiler-options';
 import { UserError } from '../../user-error';
 
-const PREPROCESSOR_OPTIONS: Record<string, string> = {
-  '-D': '-D',
-  '-U': '-U',
-  '--define-macro': '-D',
-  '--undefine-macro': '-U',
-  '-isystem': '-isystem',
-  '--system-include': '-isystem',
-  '-include': '-include',
-  '--pre-include': '-include',
-};
-
-const CHOOSES_ARCHITECTURE = /^(-arch|-gencode|-code|--gpu-architecture|--generate-code|--gpu-code)(=|$)/;
+const PREPROCESSOR_OPTIONS = ['-D', '-U', '-isystem', '-include'];
+const ARCHITECTURE_OPTIONS = ['-arch', '-gencode', '-code'];
 
 export interface UserFlags {
   /** For the host compiler. They can be handed over safely whatever they hold. */
@@ -31,19 +22,11 @@ export function splitUserFlags(flags: string[], property: string): UserFlags {
       fix: t`Write one argument per entry, with no spaces, quotes or other shell characters.`,
     });
   };
-  for (let index = 0; index < flags.length; index++) {
-    const flag = flags[index] ?? '';
-    const [, name = '', joined] = /^(-[DU]|-Xcompiler|-isystem|-include|--[a-z-]+)=?(.+)?$/.exec(flag) ?? [];
-    const prefix = PREPROCESSOR_OPTIONS[name];
-    if (prefix) {
-      host.push(prefix + (joined ?? flags[++index] ?? ''));
-    } else if (name === '-Xcompiler' || name === '--compiler-options') {
-      host.push(...((joined ?? flags[++index] ?? '').match(/[^\s,"]+/g) ?? []));
-    } else if (CHOOSES_ARCHITECTURE.test(flag)) {
-      architectures.push(plain(flag.includes('=') ? flag : `${flag}=${flags[++index] ?? ''}`));
-    } else if (flag !== '') {
-      nvcc.push(plain(flag));
-    }
+  for (const { name, value } of splitOptions(flags, [...PREPROCESSOR_OPTIONS, ...ARCHITECTURE_OPTIONS, '-Xcompiler'])) {
+    if (PREPROCESSOR_OPTIONS.includes(name)) host.push(name + value);
+    else if (ARCHITECTURE_OPTIONS.includes(name)) architectures.push(plain(`${name}=${value}`));
+    else if (name) host.push(...forwardedWords(value));
+    else if (value !== '') nvcc.push(plain(value));
   }
   return { nvcc, host, architectures };
 }

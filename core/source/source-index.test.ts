@@ -3,6 +3,16 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { TestProject } from '../../testing/project';
 import { SourceIndex } from './source-index';
 
+test("a header of the author's own toolkit is taken from the one in use", async () => {
+  const toolkit = String.raw`C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v7.5`;
+  const project = new TestProject({
+    'a.cu': String.raw`#include "${toolkit}\include\cuda_runtime.h"
+#include <${toolkit.replaceAll('\\', '/')}/extras/CUPTI/include/GL/glut.h>
+int main() {}`,
+  });
+  expect(await project.build({ device: 'cpu' })).toMatchObject({ ok: true });
+});
+
 test('a file is read again unless it is old and unchanged', async () => {
   const project = new TestProject({ 'a.cu': 'int one;' });
   const file = project.path('a.cu');

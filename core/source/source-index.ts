@@ -12,6 +12,10 @@ export interface Source {
   differsFromDisk: boolean;
 }
 
+/** Old tutorials include a toolkit's headers by their whole path on the author's machine. */
+const AUTHORS_TOOLKIT =
+  /^([ \t]*#[ \t]*include[ \t]*["<])[a-z]:[^">\n]{0,200}\bCUDA[\\/]+v\d[^">\n]{0,200}?[\\/]include[\\/]+/gim;
+
 /** Outlives an index, since a check follows each keystroke and most files have not changed. */
 const known = new Map<string, { source: Source; stamp?: string }>();
 
@@ -56,8 +60,9 @@ export class SourceIndex {
     let decoded = draft === undefined ? await readTextFile(file) : { text: draft, encoding: 'draft' };
     if (codePage && !/^(utf|draft)/.test(decoded.encoding)) decoded = await readTextFile(file, codePage);
     // Editors from DOS end a file with Ctrl+Z, which only MSVC ignores.
-    const text = decoded.text.replace(/\r\n?/g, '\n').replace(/\cZ\s*$/, '');
-    const differsFromDisk = decoded.encoding !== 'utf-8' || decoded.text.includes('\x1a');
+    const written = decoded.text.replace(/\r\n?/g, '\n');
+    const text = written.replace(/\cZ\s*$/, '').replace(AUTHORS_TOOLKIT, '$1');
+    const differsFromDisk = decoded.encoding !== 'utf-8' || text !== written;
     const outline = earlier?.source.text === text ? earlier.source.outline : outlineOf(text);
     const source = { file, text, outline, differsFromDisk };
     known.set(key, { source, stamp });

@@ -13,3 +13,4 @@
 #include "engine/sampling.cpp"
 #include "engine/special_functions.cpp"
 #include "engine/thread_pool.cpp"
+#include "engine/warp_operations.cpp"

@@ -6,9 +6,15 @@
 
 #include "platform.h"
 #include "sanitizer_hooks.h"
+#include "warpbench_cpu/compiler.h"
 #include "warpbench_cpu/lanes.h"
 
 namespace warpbench::cpu {
+
+template <typename Visit>
+void forEachLane(unsigned lanes, Visit visit) {
+  for (; lanes; lanes &= lanes - 1) visit(unsigned(lowestOne(lanes)));
+}
 
 class Block {
  public:
@@ -53,10 +59,13 @@ class Block {
   void noteWaits(unsigned warp, unsigned lanes);
   void noteBarrier(const Lane &lane);
   bool findReadyWarp(unsigned &warp);
+  bool releaseWaiters();
+  static std::string describe(const Lane &lane);
+  [[noreturn]] void reportOtherBarrier(const Lane &lane) const;
+
+  // In warp_operations.cpp.
   bool completeCollectives(unsigned warp);
   bool releaseEarliest(unsigned warp);
-  bool releaseWaiters();
-  [[noreturn]] void reportOtherBarrier(const Lane &lane) const;
   [[noreturn]] void reportStuckCollective(unsigned warp) const;
 };
 

@@ -7,7 +7,6 @@ import { declaredBy } from '../../source/declarators';
 import { allStatements, forClauses, readStatements } from '../../source/statements';
 import {
   closerOf,
-  closingAngle,
   endsOperand,
   inside,
   isAssignment,
@@ -20,26 +19,12 @@ import { isOpener, MAX_NESTING, nestedTooDeeply, type Token } from '../../source
 import type { DeviceFunction } from './device-code';
 import { isStep } from './expressions';
 import type { IntegerTypes } from './integer-types';
-import { startsOperand, sumEnd, templateEnd, unaryEnd } from './operands';
+import { expressionLevel, listed, startsOperand, unaryEnd } from './operands';
 import type { Rewrite } from './rewrite';
+import { mayShiftTooFar, shiftDistances } from './shifts';
 
+const ATOMIC = /^atomic(Add|Sub|Exch|Min|Max|Inc|Dec|CAS|And|Or|Xor)(_block|_system)?$/;
 const NOT_AN_EXPRESSION = /^(typedef|using|static_assert|asm|__asm__|enum|struct|class|union|template|goto)$/;
-
-/** The indexes outside brackets and template arguments. */
-function* expressionLevel(tokens: Token[], { first, last }: Range): Generator<number> {
-  for (let at = first; at <= last; at++) {
-    yield at;
-    at = isOpener(tokens[at]) ? closerOf(tokens, at) : Math.min(templateEnd(tokens, at) ?? at, last);
-  }
-}
-
-function listed(tokens: Token[], range: Range): Range[] {
-  const commas = [...expressionLevel(tokens, range)].filter((at) => textAt(tokens, at) === ',');
-  return [range.first - 1, ...commas].map((comma, index) => ({
-    first: comma + 1,
-    last: (commas[index] ?? range.last + 1) - 1,
-  }));
-}
 
 class Marker {
   private readonly tokens: Token[];
@@ -55,8 +40,11 @@ class Marker {
   markFunction(body: Range, declaration?: Declaration): void {
     const first = (declaration?.parameters?.last ?? body.first - 1) + 1;
     this.readMemberInitializers({ first, last: body.first - 1 });
-    this.readBlock(body, declaration && this.types.resultOf(declaration));
-    this.readShifts({ ...body, first });
+    this.readBlock(
+      body,
+      this.types.trailingResultBefore(body.first) ?? (declaration && this.types.resultOf(declaration)),
+    );
+    for (const distance of shiftDistances(this.tokens, { ...body, first })) this.shiftBy(distance);
     const size = ({ first, last }: Range) => last - first;
     for (const { range, marker } of this.marks.sort((a, b) => size(a.range) - size(b.range))) {
       this.rewrite.prepend(range.first, `(::warpbench::cpu::${marker}(), `);
@@ -83,6 +71,22 @@ class Marker {
     if (type && this.mayBeReal(range)) this.marks.push({ range, marker: `${marker}<${type}>` });
   }
 
+  private isBraced({ first, last }: Range): boolean {
+    return this.text(first) === '{' && closerOf(this.tokens, first) === last;
+  }
+
+  /**
+   * nvcc lets braces narrow a value only in a declaration or a `return`.
+   * Inner ones are followed only as deep as an array's dimensions, since further in they may call a constructor.
+   */
+  private convertElements(braces: Range, type: string, dimensions = 0): void {
+    for (const element of listed(this.tokens, inside(braces))) {
+      const value = this.text(element.first) === '.' ? { ...element, first: element.first + 3 } : element;
+      if (this.isBraced(value) && dimensions > 0) this.convertElements(value, type, dimensions - 1);
+      else if (this.mayBeReal(value)) this.marks.push({ range: value, marker: `inBraces<${type}>` });
+    }
+  }
+
   private readBlock(block: Range, result?: string): void {
     const { tokens } = this;
     for (const { kind, first, last, header } of allStatements(readStatements(tokens, inside(block)))) {
@@ -90,8 +94,10 @@ class Marker {
       if (header) {
         for (const clause of forClauses(tokens, header) ?? [header]) this.readStatement(clause, kind === 'for');
       } else if (kind === 'simple' && this.text(first) === 'return') {
-        this.readExpression({ ...range, first: first + 1 });
-        this.convert({ ...range, first: first + 1 }, result);
+        const value = { ...range, first: first + 1 };
+        this.readExpression(value);
+        if (result && this.isBraced(value)) this.convertElements(value, result);
+        else if (result && !this.types.isAggregate(result)) this.convert(value, result);
       } else if (kind === 'simple') {
         this.readStatement(range, true);
       }
@@ -106,18 +112,20 @@ class Marker {
     const [leader] = declarators;
     if (!leader || !(mayOnlyDeclare || this.text(leader.initializer ?? -1) === '=')) return this.readExpression(range);
     const words = textsIn(tokens, { ...range, last: leader.name - 1 });
-    const mayBeInteger = !words.some((word) => /^(auto|float|double|bool)$/.test(word));
+    const mayBeInteger = !words.some((word) => /^(auto|(float|double)[1-4]?|bool)$/.test(word));
     for (const { name, initializer, last } of declarators) {
       if (initializer === undefined) continue;
       const isAssigned = this.text(initializer) === '=';
       const value = { first: initializer + 1, last: isAssigned ? last : last - 1 };
       this.readExpression(value);
-      const isPlain = initializer === name + 1 && !/^[*&]$/.test(this.text(name - 1));
-      if (!mayBeInteger || !isPlain) continue;
-      const type = words.at(-1) ?? '';
-      if (isAssigned || this.types.namesInteger(leader.name - 1, false))
-        this.convert(value, `decltype(${this.text(name)})`);
-      else if (this.text(initializer) === '(') this.readArguments(type, value);
+      if (!mayBeInteger || /^[*&]$/.test(this.text(name - 1))) continue;
+      const type = `decltype(${this.text(name)})`;
+      const whole = { first: isAssigned ? initializer + 1 : initializer, last };
+      const dimensions = textsIn(tokens, { first: name, last: initializer }).filter((text) => text === '[').length;
+      if (this.isBraced(whole) && this.types.isComplete(leader.name - 1)) this.convertElements(whole, type, dimensions);
+      else if (this.isBraced(whole) || initializer !== name + 1) continue;
+      else if (isAssigned || this.types.namesInteger(leader.name - 1, false)) this.convert(value, type);
+      else this.readArguments(words.at(-1) ?? '', value);
     }
   }
 
@@ -148,7 +156,10 @@ class Marker {
       start = at + 1;
       const texts = textsIn(tokens, target);
       const isTarget =
-        texts.length > 0 && !texts.includes('{') && !texts.includes('auto') && declaredBy(tokens, target).length === 0;
+        /^[^.]/.test(texts[0] ?? '') &&
+        !texts.includes('{') &&
+        !texts.includes('auto') &&
+        declaredBy(tokens, target).length === 0;
       if (!isTarget || (sign && this.types.bitFields.has(this.text(target.last)))) continue;
       const type = `decltype((${this.rewrite.inline(target.first, target.last)}))`;
       if (isShift) this.shiftBy(value);
@@ -161,7 +172,7 @@ class Marker {
     const group = { first: open, last: closerOf(tokens, open) };
     const [content, before, after] = [inside(group), this.text(open - 1), this.text(group.last + 1)];
     if (this.text(open) === '{' && /^[;}]$/.test(this.text(content.last)) && textsIn(tokens, group).includes(';'))
-      return this.readBlock(group);
+      return this.readBlock(group, types.trailingResultBefore(open));
     // What a lambda captures and receives is declared there.
     const isCapture = this.text(open) === '[' && !endsOperand(tokens, open - 1);
     if (isCapture || (this.text(open) === '(' && /^(\{|mutable)$/.test(after) && before === ']')) return;
@@ -184,6 +195,11 @@ class Marker {
 
   private readArguments(callee: string, list: Range): void {
     const values = listed(this.tokens, list);
+    const [address, ...operands] = values;
+    if (address && ATOMIC.test(callee) && !this.types.isFunction(callee)) {
+      const type = `decltype(${this.rewrite.inline(address.first, address.last)})`;
+      for (const operand of operands) this.convert(operand, type, 'toTargetOf');
+    }
     for (const [position, value] of values.entries())
       this.convert(value, this.types.parameterOf(callee, position, values.length));
   }
@@ -206,26 +222,8 @@ class Marker {
     return this.text(first - 2) === 'static_cast' && this.text(first - 1) === '<' ? words.join(' ') : undefined;
   }
 
-  private readShifts(body: Range): void {
-    const { tokens } = this;
-    let templateUntil = -1;
-    for (let at = body.first; at < body.last; at++) {
-      const pair = touchesNext(tokens, at) ? this.text(at) + this.text(at + 1) : '';
-      if (pair !== '<<' && pair !== '>>') {
-        const isTemplate = this.text(at) === '<' && templateEnd(tokens, at) !== undefined;
-        if (isTemplate) templateUntil = Math.max(templateUntil, closingAngle(tokens, at) ?? -1);
-        continue;
-      }
-      const isShift = (pair === '<<' || at >= templateUntil) && !/^(operator|<)$/.test(this.text(at - 1));
-      if (isShift && startsOperand(tokens, at + 2)) this.shiftBy({ first: at + 2, last: sumEnd(tokens, at + 2) });
-      at++;
-    }
-  }
-
   private shiftBy(range: Range): void {
-    const { kind, text = '' } = this.tokens[range.first] ?? {};
-    const isSmall = range.first === range.last && kind === 'number' && parseInt(text) < 32;
-    if (!isSmall && kind !== 'string' && text !== 'std' && text !== 'endl') this.marks.push({ range, marker: 'by' });
+    if (mayShiftTooFar(this.tokens, range)) this.marks.push({ range, marker: 'by' });
   }
 }
 

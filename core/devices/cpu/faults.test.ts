@@ -113,7 +113,7 @@ const MISUSES: [string, RegExp, string][] = [
   [
     'undefined-arithmetic',
     /outside the range.*thread \(0, 0, 0\)/,
-    program('if (index == 0) atomicAdd((unsigned *)data, index - 5.0f); // here'),
+    program('if (index == 0) data[0] = [](unsigned count) { return count; }(index - 5.0f); // here'),
   ],
 ];
 

@@ -1,8 +1,9 @@
 /** What a file's declarations say about where integers are expected. */
 import { allDeclarations, type Declaration } from '../../source/declarations';
 import { readDeclarators, readParameters } from '../../source/declarators';
-import { indexesIn, inside, splitAtCommas, textAt, textsIn, type Range } from '../../source/token-ranges';
+import { holds, indexesIn, inside, splitAtCommas, textAt, textsIn, type Range } from '../../source/token-ranges';
 import type { Token } from '../../source/tokens';
+import { Aliases } from './aliases';
 
 const INTEGER = /^(char|short|int|long|signed|unsigned|size_t|ptrdiff_t|u?int\d+_t|uint|ushort|ulong)$/;
 const SPECIFIER = /^(const|volatile|static|inline|constexpr|extern|register|friend|virtual|typedef|__\w+__|std|::)$/;
@@ -30,7 +31,11 @@ export class IntegerTypes {
   readonly members = new Set<string>();
   /** A word that is not always called may be a lambda or a functor that hides a function. */
   private readonly variableNames = new Set<string>();
-  private readonly aliases = new Set<string>();
+  private readonly aliases: Aliases;
+  /** By the token of an alias that has been looked up. */
+  private readonly plainTypes = new Map<number, string | undefined>();
+  /** By name, whether every class of that name is no template. */
+  private readonly classes = new Map<string, boolean>();
   private readonly overloads = new Map<string, Range[][]>();
   private readonly templates: { scope: Range; names: string[] }[] = [];
 
@@ -38,6 +43,7 @@ export class IntegerTypes {
     private readonly tokens: Token[],
     declarations: Declaration[],
   ) {
+    this.aliases = new Aliases(tokens);
     for (const [declaration, owner] of allDeclarations(declarations)) {
       const { kind, marks, name, parameters, body, first, last } = declaration;
       const head = textsIn(tokens, { first, last: (parameters ?? body)?.first ?? last });
@@ -47,21 +53,19 @@ export class IntegerTypes {
         );
         this.templates.push({ scope: declaration, names });
       }
+      // `typedef struct { } Pixel;` is named at its end.
+      for (const own of kind === 'class' ? [name, marks.has('typedef') && textAt(tokens, last - 1)] : [])
+        if (own) this.classes.set(own, this.classes.get(own) !== false && !marks.has('template'));
       if (kind === 'function' && parameters) {
         this.overloads.set(name, [...(this.overloads.get(name) ?? []), splitAtCommas(tokens, inside(parameters))]);
       } else if (owner && kind === 'other') {
         const declarators = readDeclarators(tokens, { first, last: last - 1 });
         if (declarators[0] && this.spelledBy({ first, last: declarators[0].name - 1 }))
           for (const own of declarators) this.members.add(textAt(tokens, own.name));
-      } else if (marks.has('typedef') && !owner && this.spelledBy({ first, last: last - 2 })) {
-        this.aliases.add(textAt(tokens, last - 1));
-      } else if (marks.has('using') && !owner && this.spelledBy({ first: first + 3, last: last - 1 })) {
-        this.aliases.add(textAt(tokens, first + 1));
       }
     }
-    const classes = new Set(Array.from(allDeclarations(declarations), ([{ kind, name }]) => kind === 'class' && name));
     for (const [at, { text }] of tokens.entries()) {
-      if (this.overloads.has(text) && !classes.has(text) && textAt(tokens, at + 1) !== '(')
+      if (this.overloads.has(text) && !this.classes.has(text) && textAt(tokens, at + 1) !== '(')
         this.variableNames.add(text);
       const isWidth = text === ':' && /^[;,]$/.test(textAt(tokens, at + 2));
       const isDeclared = this.namesInteger(at - 2) || textAt(tokens, at - 2) === ',';
@@ -69,13 +73,33 @@ export class IntegerTypes {
     }
   }
 
+  /** A vector of integers, or a class that needs no template arguments. */
+  isAggregate(name: string): boolean {
+    return /^u?(char|short|int|long|longlong)[1-4]$/.test(name) || this.classes.get(name) === true;
+  }
+
+  /** Whether the type that ends at `at` needs nothing deduced from an initializer. */
+  isComplete(at: number): boolean {
+    return textAt(this.tokens, at) === '>' || this.isAggregate(textAt(this.tokens, at)) || this.namesInteger(at);
+  }
+
   /** A template's parameter counts, inside its template. */
   namesInteger(at: number, allowsParameter = true): boolean {
+    return this.integerAt(at, allowsParameter) !== undefined;
+  }
+
+  /** An alias is replaced by what it stands for, since its own name may mean nothing where a function is called. */
+  private integerAt(at: number, allowsParameter: boolean): string | undefined {
     const text = textAt(this.tokens, at);
-    if (INTEGER.test(text) || this.aliases.has(text)) return true;
-    const declares = ({ scope, names }: (typeof this.templates)[0]) =>
-      at > scope.first && at < scope.last && names.includes(text);
-    return allowsParameter && this.tokens[at]?.kind === 'word' && this.templates.some(declares);
+    if (INTEGER.test(text)) return text;
+    if (this.tokens[at]?.kind !== 'word') return undefined;
+    if (this.templates.some(({ scope, names }) => holds(scope, at) && names.includes(text)))
+      return allowsParameter ? text : undefined;
+    if (!this.plainTypes.has(at)) {
+      const types = new Set(this.aliases.meaningsOf(at).map((type) => this.spelledBy(type, false)));
+      this.plainTypes.set(at, types.size === 1 ? [...types][0] : undefined);
+    }
+    return this.plainTypes.get(at);
   }
 
   isFunction(name: string): boolean {
@@ -87,10 +111,25 @@ export class IntegerTypes {
     const words = [];
     for (const at of indexesIn(range)) {
       if (SPECIFIER.test(textAt(this.tokens, at))) continue;
-      if (!this.namesInteger(at, allowsParameter)) return undefined;
-      words.push(textAt(this.tokens, at));
+      const word = this.integerAt(at, allowsParameter);
+      if (!word) return undefined;
+      words.push(word);
     }
     return words.join(' ') || undefined;
+  }
+
+  /** The type of a result, if it may be or hold an integer. */
+  private resultSpelledBy(range: Range): string | undefined {
+    const name = textAt(this.tokens, range.last);
+    const isQualified = textAt(this.tokens, range.last - 1) === '::';
+    return this.spelledBy(range) ?? (this.isAggregate(name) && !isQualified ? name : undefined);
+  }
+
+  /** The type in `-> type {`. */
+  trailingResultBefore(open: number): string | undefined {
+    let first = open;
+    while (this.tokens[first - 1]?.kind === 'word' || textAt(this.tokens, first - 1) === '::') first--;
+    return textAt(this.tokens, first - 1) === '->' ? this.resultSpelledBy({ first, last: open - 1 }) : undefined;
   }
 
   resultOf({ first, parameters }: Declaration): string | undefined {
@@ -99,7 +138,7 @@ export class IntegerTypes {
     while (start > first && (this.tokens[start - 1]?.kind === 'word' || textAt(this.tokens, start - 1) === '::'))
       start--;
     // The class of `int Shape::area()` is no part of the type.
-    return this.spelledBy({ first: start, last: textAt(this.tokens, last) === '::' ? last - 2 : last });
+    return this.resultSpelledBy({ first: start, last: textAt(this.tokens, last) === '::' ? last - 2 : last });
   }
 
   /** The integer type that every function of this name has for one of `count` arguments. */

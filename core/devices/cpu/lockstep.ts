@@ -1,6 +1,7 @@
 /**
  * Threads here take turns, where a GPU runs a warp's lanes together. Code that counts on that shows it with
- * `volatile`, an atomic in a loop or an exchange through shared memory, and gets points at which a thread lets the others catch up.
+ * `volatile`, an atomic in a loop or an exchange through memory, and gets points at which a thread lets the others
+ * catch up.
  */
 import type { DeviceFunction } from './device-code';
 import { declaredBy, readDeclarator } from '../../source/declarators';
@@ -74,7 +75,7 @@ const TAKES_LOCK = /^atomic(CAS|Exch)/;
 export interface LockstepFacts {
   /** What `volatileNames` finds outside functions. */
   outerNames: Set<string>;
-  /** What `findSharedExchanges` gives. */
+  /** What `findExchanges` gives. */
   exchanges: Set<number>;
   /** The functions so far that have a point. */
   steppingFunctions: Set<string>;

@@ -1,5 +1,5 @@
 /** Finds where operands end, without knowing which words are types. */
-import { closerOf, closingAngle, indexesIn, textAt, touchesNext } from '../../source/token-ranges';
+import { closerOf, closingAngle, indexesIn, textAt, touchesNext, type Range } from '../../source/token-ranges';
 import { isOpener, type Token } from '../../source/tokens';
 import { isNumberType, isStep } from './expressions';
 
@@ -42,4 +42,21 @@ export function sumEnd(tokens: Token[], first: number): number {
   let last = unaryEnd(tokens, first);
   while (/^[-+*/%]$/.test(textAt(tokens, last + 1))) last = unaryEnd(tokens, last + 2);
   return last;
+}
+
+/** The indexes outside brackets and template arguments. */
+export function* expressionLevel(tokens: Token[], { first, last }: Range): Generator<number> {
+  for (let at = first; at <= last; at++) {
+    yield at;
+    at = isOpener(tokens[at]) ? closerOf(tokens, at) : Math.min(templateEnd(tokens, at) ?? at, last);
+  }
+}
+
+/** The parts between commas. */
+export function listed(tokens: Token[], range: Range): Range[] {
+  const commas = [...expressionLevel(tokens, range)].filter((at) => textAt(tokens, at) === ',');
+  return [range.first - 1, ...commas].map((comma, index) => ({
+    first: comma + 1,
+    last: (commas[index] ?? range.last + 1) - 1,
+  }));
 }

@@ -23,7 +23,7 @@ function seeded(seed: number) {
 test.for([
   ['loop', 'out[threadIdx.x] = 1;'],
   ['guardedLoop', 'int i = threadIdx.x; if (i >= n) return; out[i] = 1;'],
-  ['loop', 'if (out[threadIdx.x] > 0) out[0] = 1;'],
+  ['loop', 'if (out[threadIdx.x] > 0) out[threadIdx.x] = 1;'],
   ['indexedLoop', 'out[own()] = 1;'],
   ['phases', 'for (int step = n; step > 0; step /= 2) { out[own()] = step; __syncthreads(); }'],
   ['fibers', 'for (int step = threadIdx.x; step > 0; step /= 2) __syncthreads();'],
@@ -33,6 +33,9 @@ test.for([
   ['fibers', '__shared__ int s; if (threadIdx.x == 0) s = n; out[threadIdx.x] = s;'],
   ['phases', '__shared__ int s[64]; int t = threadIdx.x; __syncthreads(); s[t] += s[t + n]; if (t == 0) *out = s[0];'],
   ['phases', '__shared__ int s[64]; __syncthreads(); if (threadIdx.x == 0) for (int i = 1; i < n; i++) s[0] += s[i];'],
+  ['fibers', 'out[threadIdx.x] = out[threadIdx.x ^ 1];'],
+  ['loop', 'int i = threadIdx.x; while (i < n) { out[i] *= 2; i += blockDim.x; }'],
+  ['loop', 'int i = blockIdx.x * blockDim.x + threadIdx.x; out[2 * i] = out[2 * i - 1];'],
   ['fibers', 'out[0] = __shfl_sync(~0u, n, 0); __syncthreads();'],
 ])('chooses %s for %s', ([schedule, body]) => {
   const helpers = '__device__ int own() { return threadIdx.x; } __device__ void wait() { __syncthreads(); }';

@@ -11,7 +11,7 @@ import { readFileFacts } from './phases';
 import { markedPlaces, type PlacedToken, type Preprocessed } from '../../source/preprocessed';
 import { Refusal, Rewrite } from './rewrite';
 import { Scheduler } from './scheduling';
-import { findSharedExchanges } from './shared-exchanges';
+import { findExchanges } from './exchanges';
 import { closerOf, indexesIn, isMember, textAt, textsIn } from '../../source/token-ranges';
 import { featureOfHeader } from './toolkit-headers';
 import { registerSymbols, rewriteShared } from './variables';
@@ -118,8 +118,7 @@ export function rewriteCuda(source: Preprocessed, options: RewriteOptions): stri
   const outerVolatiles = all
     .filter(({ kind }) => kind === 'other')
     .reduce((names, declaration) => volatileNames(tokens, declaration, names), new Set<string>());
-  // The sanitizer reports these exchanges as missing barriers, which is what they are since Volta.
-  const exchanges = sanitize ? new Set<number>() : findSharedExchanges(tokens, all, kernels);
+  const exchanges = findExchanges(tokens, all, kernels, sanitize);
   const lockstep = { outerNames: outerVolatiles, exchanges, steppingFunctions: new Set<string>() };
   const ownNames = new Set(functions.map(({ name }) => name));
   const waiting = new Set<number>();

@@ -53,6 +53,38 @@ WARPBENCH_OPERATION Integer operator,(Conversion<Integer>, Real x) {
   return truncated<Integer>(x);
 }
 
+// Marks the operand of an atomic, whose first argument is an `Address`.
+template <typename Address>
+WARPBENCH_OPERATION auto toTargetOf() {
+  return to<std::remove_pointer_t<std::decay_t<Address>>>();
+}
+
+struct Member {};
+
+// Marks a value in the braces that initialise a `Target`. Those of a class with a constructor or a reference are left.
+template <typename Target, typename Element = std::remove_all_extents_t<std::remove_reference_t<Target>>>
+WARPBENCH_OPERATION auto inBraces() {
+  if constexpr (std::is_aggregate_v<Element> && std::is_trivial_v<Element> && std::is_default_constructible_v<Element>)
+    return Member();
+  else
+    return to<Element>();
+}
+
+// Becomes whatever the member is.
+template <typename Real>
+struct RealMember {
+  Real value;
+  template <typename Type, std::enable_if_t<std::is_convertible_v<Real, Type>, int> = 0>
+  WARPBENCH_OPERATION operator Type() const {
+    return to<Type>(), value;
+  }
+};
+
+template <typename Real, std::enable_if_t<std::is_floating_point_v<Real>, int> = 0>
+WARPBENCH_OPERATION RealMember<Real> operator,(Member, Real x) {
+  return {x};
+}
+
 template <typename Target>
 struct Update {};
 

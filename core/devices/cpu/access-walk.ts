@@ -1,4 +1,5 @@
-/** Follows a kernel through the functions that it calls, and pairs the uses of shared memory that no barrier parts. */
+/** Follows a kernel through the functions that it calls, and pairs the uses of memory that no barrier parts. */
+import { WARP_SIZE } from '../../../protocol/architectures';
 import type { Declaration } from '../../source/declarations';
 import { declaredBy, readParameters } from '../../source/declarators';
 import { forClauses, isLoop, readStatements, type Statement } from '../../source/statements';
@@ -16,31 +17,15 @@ import {
   type Range,
 } from '../../source/token-ranges';
 import type { Token } from '../../source/tokens';
-import { namesIn } from './expressions';
-import { templateEnd } from './operands';
-
-export interface Access {
-  kind: 'read' | 'write' | 'atomic';
-  /** The name of the `__shared__` variable. */
-  memory: string;
-  /** The tokens that choose the element, with each local named for its declaration. */
-  index: string[];
-  /** The index is one variable that is a multiple of the thread's, as in a tree. */
-  isStrided: boolean;
-  /** The first token of the statement. */
-  statement: number;
-  /** The innermost `if (name == number)` around it that lets one lane of a warp through. */
-  only?: { statement: number; name: string; value: string };
-}
-
-/** `earlier` can come before `later`, in the same memory and with no barrier between. One of them changes it. */
-export type Pair = [earlier: Access, later: Access];
+import type { Access, Pair, SharedFacts } from './accesses';
+import { isAssigned, isStep, namesIn } from './expressions';
+import { listed, templateEnd } from './operands';
 
 interface Variable {
   /** What stands for it in an index. */
   key: string[];
-  /** For shared memory, or a pointer or reference to it. */
-  place?: Pick<Access, 'memory' | 'index'>;
+  /** For memory that is followed, or a pointer or reference to it. */
+  place?: Pick<Access, 'memory' | 'isGlobal' | 'index'>;
   isPointer?: boolean;
 }
 
@@ -50,13 +35,7 @@ type Pending = Map<string, Access>;
 const BARRIER = /^(__syncthreads\w*|__syncwarp|sync|__\w+_sync)$/;
 /** Keeps the walk short when calls and loops nest deeply. */
 const MAX_STATEMENTS = 20_000;
-
-export interface SharedFacts {
-  /** Device functions by name. */
-  functions: Map<string, Declaration[]>;
-  /** Shared variables outside functions, and the classes and functions that hand out dynamic shared memory. */
-  outerNames: string[];
-}
+const MAX_KEY_TOKENS = 40;
 
 class Walk {
   readonly pairs: Pair[] = [];
@@ -185,7 +164,9 @@ class Walk {
 
   private use(range: Range, statement: number, scope: Scope): void {
     const { tokens } = this;
-    const found = namesIn(tokens, range).flatMap((at) => this.accessesAt(at, statement, scope));
+    const names = namesIn(tokens, range);
+    for (const at of names) if (isStep(tokens, at - 2)) this.step(at, range, scope);
+    const found = names.flatMap((at) => this.accessesAt(at, statement, scope));
     for (const access of found) if (access.kind === 'read') this.record(access);
     for (const at of indexesIn(range)) {
       if (tokens[at]?.kind !== 'word') continue;
@@ -199,11 +180,25 @@ class Walk {
       for (const callee of callees) this.call(callee, values);
     }
     for (const access of found) if (access.kind !== 'read') this.record(access);
+    for (const at of names) if (!isStep(tokens, at - 2)) this.step(at, range, scope);
     const target = scope.get(textAt(tokens, range.first));
     if (!target || findTopLevel(tokens, range, '=') !== range.first + 1 || !isAssignment(tokens, range.first + 1))
       return;
     if (target.isPointer) target.place = this.valueOf({ ...range, first: range.first + 2 }, scope).place;
     else target.key = [`${textAt(tokens, range.first)}@${range.first}`];
+  }
+
+  /** After `i++` or `i ^= 1`, a lane's `i` may be what another's was. After `i += stride` it is still its own. */
+  private step(at: number, range: Range, scope: Scope): void {
+    const { tokens } = this;
+    const variable = scope.get(textAt(tokens, at));
+    if (!variable?.key.some((key) => this.laneKeys.has(key)) || !isAssigned(tokens, at)) return;
+    const isByOne = isStep(tokens, at - 2) || isStep(tokens, at + 1);
+    const sign = textAt(tokens, isStep(tokens, at - 2) ? at - 1 : at + 1);
+    const [rest = range] = listed(tokens, { ...range, first: at + 3 });
+    const amount = isByOne ? ['1'] : this.keyOf(rest, scope);
+    const isStride = sign === '+' && !(Number(amount.join('')) < WARP_SIZE);
+    if (sign !== '=' && !isStride) variable.key = [...variable.key, sign, ...amount].slice(0, MAX_KEY_TOKENS);
   }
 
   private accessesAt(at: number, statement: number, scope: Scope): Access[] {
@@ -212,15 +207,23 @@ class Walk {
     if (!variable?.place || (/^[(<]$/.test(textAt(tokens, at + 1)) && !this.isScalar(at, scope))) return [];
     const { last, index } = this.elementAt(at, scope);
     const unary = endsOperand(tokens, at - 2) && at - 1 !== statement ? '' : textAt(tokens, at - 1);
-    const { memory } = variable.place;
     const isStrided = index.length === 2 && this.stridedKeys.has(index[0] ?? '');
-    const access = { memory, isStrided, index: [...variable.place.index, ...index], statement, only: this.only };
+    const access = {
+      ...variable.place,
+      isStrided,
+      index: [...variable.place.index, ...index],
+      statement,
+      only: this.only,
+    };
     const callee = textAt(tokens, at - (unary === '&' ? 3 : 2));
     if (callee.startsWith('atomic')) return [{ ...access, kind: 'atomic' }];
     if (unary === '&' || (variable.isPointer && last === at && unary !== '*')) return [];
     const after = textsIn(tokens, { first: last + 1, last: last + 3 }).join('');
-    const isStep = /^(\+\+|--)/.test(after) || /^(\+\+|--)$/.test(textAt(tokens, at - 2) + textAt(tokens, at - 1));
-    const isChanged = isStep || /^([-+*/%&|^]|<<|>>)=/.test(after) || isAssignment(tokens, last + 1);
+    const isChanged =
+      isStep(tokens, last + 1) ||
+      isStep(tokens, at - 2) ||
+      /^([-+*/%&|^]|<<|>>)=/.test(after) ||
+      isAssignment(tokens, last + 1);
     return [{ ...access, kind: isChanged ? 'write' : 'read' }];
   }
 
@@ -234,8 +237,17 @@ class Walk {
   }
 }
 
-export function unpartedAccesses(tokens: Token[], kernel: Declaration, facts: SharedFacts): Pair[] {
+export function unpartedAccesses(
+  tokens: Token[],
+  kernel: Declaration,
+  facts: SharedFacts,
+  followsGlobal: boolean,
+): Pair[] {
   const walk = new Walk(tokens, facts);
-  walk.call(kernel, []);
+  const parameters = followsGlobal && kernel.parameters ? splitAtCommas(tokens, inside(kernel.parameters)) : [];
+  walk.call(
+    kernel,
+    parameters.map((_, position) => ({ key: [], place: { memory: `#${position}`, isGlobal: true, index: [] } })),
+  );
   return walk.pairs;
 }

@@ -1,12 +1,14 @@
 /**
- * Finds kernels whose threads seem to pass values through shared memory with no barrier and no `volatile`. That works
+ * Finds kernels whose threads seem to pass values through memory with no barrier and no `volatile`. That works
  * within a warp of a GPU, and not where threads take turns. A kernel that is wrongly suspected only runs slower.
  */
+import { opensLaunch } from '../../source/cuda-syntax';
 import { runsOnDevice, type Declaration } from '../../source/declarations';
 import { readDeclarators } from '../../source/declarators';
 import { textAt, textsIn } from '../../source/token-ranges';
 import type { Token } from '../../source/tokens';
-import { unpartedAccesses, type Access, type Pair, type SharedFacts } from './shared-accesses';
+import type { Access, Pair, SharedFacts } from './accesses';
+import { unpartedAccesses } from './access-walk';
 
 const spelling = ({ index }: Access) => index.join(' ');
 const isLocal = (key: string) => key.includes('@');
@@ -33,8 +35,8 @@ function isExchange([earlier, later]: Pair, pairs: Pair[]): boolean {
   if (earlier.kind !== 'read') return true;
   // A tree names the two elements that a thread has to itself.
   const isPair = earlier.isStrided && later.isStrided;
-  const isRewritten = pairs.some(([read, write]) => read === earlier && spelling(write) === spelling(earlier));
-  return !(isPair && (isRewritten || earlier.statement === later.statement)) && !readsAhead(earlier, later);
+  const isRewritten = () => pairs.some(([read, write]) => read === earlier && spelling(write) === spelling(earlier));
+  return !(isPair && (earlier.statement === later.statement || isRewritten())) && !readsAhead(earlier, later);
 }
 
 function readSharedFacts(tokens: Token[], all: Declaration[]): SharedFacts {
@@ -53,13 +55,44 @@ function readSharedFacts(tokens: Token[], all: Declaration[]): SharedFacts {
   return facts;
 }
 
-/** The first tokens of the statements in which a warp's lanes must keep in step. */
-export function findSharedExchanges(tokens: Token[], all: Declaration[], kernels: Declaration[]): Set<number> {
-  if (!tokens.some(({ text }) => text === '__shared__')) return new Set();
-  const facts = readSharedFacts(tokens, all);
-  const statements = kernels
-    .map((kernel) => unpartedAccesses(tokens, kernel, facts))
-    .filter((pairs) => pairs.some((pair) => isExchange(pair, pairs)))
-    .flatMap((pairs) => pairs.flat().map(({ statement }) => statement));
+/**
+ * Global memory is followed only for a kernel that is plainly for one block, which has little speed to lose. Most others
+ * that change a buffer in place would be suspected too.
+ */
+function isForOneBlock(tokens: Token[], { name, body }: Declaration, grids: Map<string, string[]>): boolean {
+  const texts = body ? textsIn(tokens, body) : [];
+  if (!texts.includes('threadIdx')) return false;
+  return !texts.includes('blockIdx') || (grids.get(name)?.every((grid) => grid === '1 ,') ?? false);
+}
+
+/** The first two tokens of each launch's configuration, by the word before it. */
+function readGrids(tokens: Token[]): Map<string, string[]> {
+  const grids = new Map<string, string[]>();
+  for (const [at, { text }] of tokens.entries()) {
+    if (text !== '<' || !opensLaunch(tokens, at)) continue;
+    const name = textAt(tokens, at - 1);
+    grids.set(name, [...(grids.get(name) ?? []), textsIn(tokens, { first: at + 3, last: at + 4 }).join(' ')]);
+  }
+  return grids;
+}
+
+/**
+ * The first tokens of the statements in which a warp's lanes must keep in step. The sanitizer reports exchanges
+ * through shared memory as missing barriers, which is what they are since Volta, so they are left to it.
+ */
+export function findExchanges(
+  tokens: Token[],
+  all: Declaration[],
+  kernels: Declaration[],
+  sanitize: boolean,
+): Set<number> {
+  const [facts, grids] = [readSharedFacts(tokens, all), readGrids(tokens)];
+  const followsShared = !sanitize && tokens.some(({ text }) => text === '__shared__');
+  const statements = kernels.flatMap((kernel) => {
+    const followsGlobal = isForOneBlock(tokens, kernel, grids);
+    const found = followsShared || followsGlobal ? unpartedAccesses(tokens, kernel, facts, followsGlobal) : [];
+    const pairs = found.filter(([{ isGlobal }]) => isGlobal ?? followsShared);
+    return pairs.some((pair) => isExchange(pair, pairs)) ? pairs.flat().map(({ statement }) => statement) : [];
+  });
   return new Set(statements);
 }

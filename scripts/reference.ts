@@ -39,17 +39,24 @@ function propertyPage(): string[] {
   return ['# Properties', introduction, ...sections];
 }
 
-function commandPage(): string[] {
+function commandSections(parent: Command, names: string[] = []): string[] {
   const help = (command: Command) => command.configureHelp({ helpWidth: 120 }).helpInformation();
-  const sections = program
+  return parent
     .createHelp()
-    .visibleCommands(program)
+    .visibleCommands(parent)
     .filter((command) => command.name() !== 'help')
-    .flatMap((command) => [`## ${command.name()}`, `\`\`\`\n${help(command)}\`\`\``]);
+    .flatMap((command) => {
+      const own = [...names, command.name()];
+      const heading = `#${'#'.repeat(own.length)} ${own.join(' ')}`;
+      return [heading, `\`\`\`\n${help(command)}\`\`\``, ...commandSections(command, own)];
+    });
+}
+
+function commandPage(): string[] {
   return [
     '# Commands',
     '[Building and running](building.md#the-command-line) covers output and exit status.',
-    ...sections,
+    ...commandSections(program),
   ];
 }
 

@@ -68,6 +68,36 @@ describe.for([
     expect((await built(project)).stdout).toBe('计算é');
   });
 
+  it('reads the repaired copy of a header that a macro names', async () => {
+    const header = (name: string) => iconv.encode(`#pragma once\nconst char *${name} = "计算结果";\n`, 'gbk');
+    const project = new TestProject({
+      'src/main.cu': `#include <stdio.h>
+        #include "beside.h"
+        #include <far.h>
+        #include "sub/picks.h"
+        #define QUOTED(name) #name
+        #define FAR <far.h>
+        #define ABOVE "../above.h"
+        #include QUOTED(beside.h)
+        #include FAR
+        #include ABOVE
+        #include "sub/picked.h"
+        int main() { printf("%s %s %s %s", beside, far, above, picked); }`,
+      'src/beside.h': header('beside'),
+      'src/sub/picks.h': '#pragma once\n#include PICKED\n',
+      'src/sub/picked.h': header('picked'),
+      'include/far.h': header('far'),
+      'above.h': header('above'),
+      'warpbench.json': {
+        sources: ['src/*.cu'],
+        includeDirs: ['include'],
+        defines: ['PICKED="picked.h"'],
+        sourceEncoding: 'gbk',
+      },
+    });
+    expect((await built(project)).stdout).toBe('计算结果 计算结果 计算结果 计算结果');
+  });
+
   it('places compiler and linker errors in the real files, and leaves no stale program', async () => {
     const project = new TestProject({ 'main.cu': 'int main() {}\n' }, 'a "quoted" folder');
     const { output } = await built(project);

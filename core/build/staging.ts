@@ -15,6 +15,7 @@ import type { Source, SourceIndex } from '../source/source-index';
 import { applyEdits, type TextEdit } from '../source/tokens';
 import type { Toolkit } from '../toolchain/toolkit';
 import { compatibilityReplacer, replacerInputs } from './compatibility';
+import { ComputedIncludes } from './computed-includes';
 import { furtherHeaders } from './header-lookups';
 import type { Unit } from './step';
 import type { WorkFiles } from './work-folder';
@@ -28,13 +29,13 @@ export function plainName(file: string, identity: unknown): string {
 }
 
 /** A header is copied only if it has to change, or includes one that is copied. The rest are read in place. */
-export function filesToCopy(nodes: IncludeNode[], adaptation: Adaptation): Set<string> {
+export function filesToCopy(nodes: IncludeNode[], adaptation: Adaptation, also: string[] = []): Set<string> {
   const needsChange = ({ source, edges }: IncludeNode) =>
     source.differsFromDisk ||
     adaptation.repairsOf(source).length > 0 ||
     !isNameable(source.file) ||
     edges.some(({ found }) => /repaired|replaced/.test(found));
-  const copied = new Set(nodes.filter(needsChange).map(({ source }) => source.file));
+  const copied = new Set([...nodes.filter(needsChange).map(({ source }) => source.file), ...also]);
   for (const file of copied) {
     for (const { source, edges } of nodes) if (edges.some(({ target }) => target === file)) copied.add(source.file);
   }
@@ -100,10 +101,14 @@ export class Staging {
         compatibilityReplacer(settings, (header) => this.index.has(header), this.platform),
       );
     this.graphs.set(search, graph);
-    const nodes = await graph.reachedFrom(file);
+    const included = await graph.reachedFrom(file);
+    const computed = new ComputedIncludes(included, settings, this.index);
+    const nodes = [...new Set([...included, ...(await computed.reached(graph))])];
     const adaptation = new Adaptation(nodes, this.toolkit, this.platform);
-    const copied = filesToCopy(nodes, adaptation);
-    const nameOf = (original: string) => plainName(original, [original, search]);
+    const changed = filesToCopy(nodes, adaptation);
+    const forced = computed.includersBeside(changed).filter((other) => other !== file && !changed.has(other));
+    const copied = forced.length > 0 ? filesToCopy(nodes, adaptation, forced) : changed;
+    const nameOf = (original: string) => plainName(original, [original, search, ...forced]);
     const pathOf = ({ target, found }: Edge) =>
       copied.has(target) ? nameOf(target) : found === 'searched' ? undefined : posixPath(target);
     this.adaptations.set(`staged/${nameOf(file)}`, adaptation);
@@ -118,6 +123,9 @@ export class Staging {
       this.aliases.set(path.join(this.workDir, copy), node.source.file).set(`"${copy}"`, `"${node.source.file}"`);
     }
     const searching = staged.filter(({ source }) => source.outline.hasComputedInclude);
+    const quoteDirs = [...new Set(searching.map(({ source }) => path.dirname(source.file)))];
+    const { forwarders, texts } = computed.forwarders(copied, quoteDirs, (original) => `staged/${nameOf(original)}`);
+    Object.assign(this.copies.texts, texts);
     const sources = nodes.map(({ source }) => source);
     return {
       staged: `staged/${nameOf(file)}`,
@@ -129,7 +137,8 @@ export class Staging {
       testsArchitecture: nodes.some(
         ({ source: { outline } }) => outline.architectureTestLine !== undefined || outline.hasComputedInclude,
       ),
-      quoteDirs: [...new Set(searching.map(({ source }) => this.nameable(path.dirname(source.file))))],
+      quoteDirs: quoteDirs.map((folder) => this.nameable(folder)),
+      forwarders,
     };
   }
 

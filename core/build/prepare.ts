@@ -6,7 +6,7 @@ import type { Settings } from '../../protocol/properties';
 import { writtenValue, type Section } from '../../protocol/sheet-schema';
 import { chooseDevice } from '../devices/choose-device';
 import { cpuPlanner } from '../devices/cpu/planner';
-import { deviceLibraryLinks, gpuPlanner } from '../devices/gpu/planner';
+import { deviceLibraryLinks, gpuPlanner, isRelocatable } from '../devices/gpu/planner';
 import { usesCMake } from '../interop/cmake/detect';
 import type { CMakeBuild } from '../interop/cmake/open';
 import { mexcudaStep } from '../interop/matlab/mex-plan';
@@ -57,7 +57,8 @@ export interface PreparedBuild extends Target {
   device: Device;
   context: PlanContext;
   planner: DevicePlanner;
-  steps: Step[];
+  /** Planned when first read, since a check runs only steps of its own. */
+  readonly steps: Step[];
   workDir: string;
   workFiles: WorkFiles;
   index: SourceIndex;
@@ -171,8 +172,8 @@ export async function prepareConfigured(request: BuildRequest, read: ReadProject
   context.watcher = request.watcher;
   context.sanitize = request.watcher === 'sanitize' && device.kind === 'cpu';
   const planner = toolkit ? gpuPlanner(context, toolkit) : cpuPlanner(context);
-  const steps = mex?.tools ? [mexcudaStep(context, mex, workDir)] : planBuild(context, planner, mex);
-  const linksOnDevice = steps.some(({ label }) => label === 'device link');
+  let steps: Step[] | undefined;
+  const linksOnDevice = toolkit !== undefined && !mex?.tools && units.some(isRelocatable);
   const generated = Object.entries({ ...headers, [LAUNCH_HEADER]: launchHeader(configured.launches) });
   const workFiles = {
     texts: {
@@ -199,7 +200,9 @@ export async function prepareConfigured(request: BuildRequest, read: ReadProject
     device,
     context,
     planner,
-    steps,
+    get steps() {
+      return (steps ??= mex?.tools ? [mexcudaStep(context, mex, workDir)] : planBuild(context, planner, mex));
+    },
     workDir,
     workFiles,
     index,

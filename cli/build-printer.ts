@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { commandLines } from '../core/build/plan';
+import { commandLines } from '../core/build/command-lines';
 import type { Step } from '../core/build/step';
 import { stepTitle } from '../core/build/step-title';
 import { parseLogLine } from '../core/diagnostics/parse-log';

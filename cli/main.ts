@@ -6,7 +6,6 @@ import { ATTACH_COMMAND } from '../protocol/build';
 import { Cancelled } from './cancellation';
 import { usageMessage } from './commander-words';
 import { addBuildCommand, exitStatus } from './commands/build';
-import { addRunCommand } from './commands/run';
 import { emptyProgram } from './empty-program';
 import { formatDiagnostic, printJson, say } from './terminal';
 
@@ -31,7 +30,7 @@ async function report(error: unknown): Promise<number> {
 async function loadProgram(name: string | undefined): Promise<Command> {
   if (name !== 'build' && name !== 'run') return (await import('./program')).program;
   const program = emptyProgram();
-  (name === 'build' ? addBuildCommand : addRunCommand)(program);
+  (name === 'build' ? addBuildCommand : (await import('./commands/run')).addRunCommand)(program);
   return program;
 }
 

@@ -15,7 +15,7 @@ import { FileStamps } from './file-stamps';
 import { collectFindings } from './findings';
 import { whileLocked } from './folder-lock';
 import { rememberBuild, type Report } from './last-build';
-import { commandLines } from './plan';
+import { commandLines } from './command-lines';
 import type { BuildRequest, PreparedBuild } from './prepare';
 import { remoteBuilderFor } from './remote-builder';
 import type { Step } from './step';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { TestProject } from '../../testing/project';
-import { commandLines } from './plan';
+import { commandLines } from './command-lines';
 import { prepareBuild } from './prepare';
 
 const WINDOWS = {

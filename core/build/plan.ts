@@ -1,6 +1,5 @@
 import { linkMex, type MexTarget } from '../interop/matlab/mex-plan';
 import { archiveLibrary, sharedLinkFlags } from '../libraries/link-library';
-import { formatCommand } from '../process/quoting';
 import { linkProgram } from './host-commands';
 import { withFastLinker } from './linker';
 import type { DeviceLink, DevicePlanner, PlanContext, Step } from './step';
@@ -29,12 +28,4 @@ function lastStep(context: PlanContext, objects: Step[], link: DeviceLink, mex?:
 export function planBuild(context: PlanContext, device: DevicePlanner, mex?: MexTarget): Step[] {
   const objects = context.units.map((unit) => device.compile(unit));
   return withPrerequisites([lastStep(context, objects, device.link(objects), mex)]);
-}
-
-/** What a step runs, as a user would type it in the work folder. */
-export function commandLines(step: Step, platform: NodeJS.Platform): string[] {
-  return [
-    ...step.actions.map((action) => ('run' in action ? `# ${action.description}` : formatCommand(action, platform))),
-    ...Object.entries(step.files ?? {}).map(([name, text]) => `# ${name}: ${text.trim().replaceAll('\n', ' ')}`),
-  ];
 }

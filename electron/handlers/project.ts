@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { dialog } from 'electron';
 import pLimit from 'p-limit';
-import { commandLines } from '../../core/build/plan';
+import { commandLines } from '../../core/build/command-lines';
 import { prepareBuild } from '../../core/build/prepare';
 import { posixPath } from '../../core/paths';
 import { formatCommand } from '../../core/process/quoting';

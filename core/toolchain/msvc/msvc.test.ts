@@ -2,7 +2,7 @@
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { TestProject } from '../../../testing/project';
-import { commandLines } from '../../build/plan';
+import { commandLines } from '../../build/command-lines';
 import { prepareBuild } from '../../build/prepare';
 import { parseLogLine } from '../../diagnostics/parse-log';
 import { formatCommand } from '../../process/quoting';

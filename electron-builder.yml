@@ -21,7 +21,7 @@ files:
   - '!node_modules/node-pty/prebuilds/!(${platform}-${arch})/**'
 # Compilers and child processes cannot read the archive.
 asarUnpack:
-  - dist/cli.cjs
+  - dist/{cli,jschardet}.cjs
   - native-kernels/**
   - resources/**
   - node_modules/node-pty/**

@@ -13,25 +13,29 @@ import { repositoryRoot } from '../scripts/run-script';
 import { median, printTable } from './measure';
 import { bareMonaco, measureInWindow, usageOf, writeBareApp } from './window';
 
-/** Chromium has a script's code cache from its third load on. */
+/** The first start stays long enough to store its compiled code. */
 const WARM_UP_ROUNDS = 2;
-const ROUNDS = 5;
+const ROUNDS = 9;
 const IDLE_MS = 5000;
 const SOURCE = readFileSync(path.join(repositoryRoot, 'native-kernels/samples/julia/julia.cu'), 'utf8');
 const EDITABLE = `document.activeElement.matches('.inputarea') && document.querySelector('.view-line span')`;
+const WHOLE = `!document.querySelector('.workbench[aria-busy=true]')`;
 
 /** A debugger would change how scripts are compiled, so the app is started by a file that asks its page instead. */
 function writeProbe(folder: string, main: string, condition: string): void {
-  const painted = `new Promise((resolve) => {
-    const look = () => ${condition} ? setTimeout(resolve) : requestAnimationFrame(look);
+  const painted = (what: string) =>
+    JSON.stringify(`new Promise((resolve) => {
+    const look = () => ${what} ? setTimeout(resolve) : requestAnimationFrame(look);
     requestAnimationFrame(look);
-  })`;
+  })`);
   writeFileSync(path.join(folder, 'package.json'), '{"name": "probe", "version": "1.0.0", "main": "probe.cjs"}');
   writeFileSync(
     path.join(folder, 'probe.cjs'),
     `const { app } = require('electron');
-     app.once('web-contents-created', (_, page) => page.once('dom-ready', () =>
-       page.mainFrame.executeJavaScript(${JSON.stringify(painted)}).then(() => console.log('painted'))));
+     app.once('web-contents-created', (_, page) => page.once('dom-ready', () => {
+       page.mainFrame.executeJavaScript(${painted(condition)}).then(() => console.log('painted'));
+       page.mainFrame.executeJavaScript(${painted(WHOLE)}).then(() => console.log('whole'));
+     }));
      process.stdin.on('end', () => app.quit()).resume();
      require(${JSON.stringify(main)});`,
   );
@@ -43,14 +47,17 @@ async function start(sandbox: Sandbox, probe: string, file: string, idleMs: numb
   const startMs = performance.now();
   const child = spawn(executablePath, words, { cwd, env, stdio: ['pipe', 'pipe', 'ignore'] });
   const closed = once(child, 'exit');
-  for await (const line of createInterface(child.stdout)) if (line === 'painted') break;
-  const elapsedMs = performance.now() - startMs;
+  const timesMs: Record<string, number> = {};
+  for await (const line of createInterface(child.stdout)) {
+    timesMs[line] = performance.now() - startMs;
+    if (timesMs.painted && timesMs.whole) break;
+  }
   const { processorMs } = await usageOf(child.pid ?? NaN);
   await delay(idleMs);
   const { memoryMiB } = await usageOf(child.pid ?? NaN);
   child.stdin.end();
   await closed;
-  return { elapsedMs, processorMs, memoryMiB };
+  return { elapsedMs: timesMs.painted ?? NaN, wholeMs: Math.max(...Object.values(timesMs)), processorMs, memoryMiB };
 }
 
 async function launch(sandbox: Sandbox): Promise<void> {
@@ -74,21 +81,23 @@ async function launch(sandbox: Sandbox): Promise<void> {
   ];
   for (let round = 1 - WARM_UP_ROUNDS; round <= ROUNDS; round++) {
     for (const { folder, file, runs } of subjects) {
-      const run = await start(sandbox, folder, file, round === ROUNDS ? IDLE_MS : 0);
+      const run = await start(sandbox, folder, file, round === ROUNDS || round === 1 - WARM_UP_ROUNDS ? IDLE_MS : 0);
       if (round > 0) runs.push(run);
     }
   }
   const figures = subjects.map(({ name, runs }) => ({
     name,
     elapsedMs: median(runs.map(({ elapsedMs }) => elapsedMs)),
+    wholeMs: median(runs.map(({ wholeMs }) => wholeMs)),
     processorMs: median(runs.map(({ processorMs }) => processorMs)),
     memoryMiB: runs.at(-1)?.memoryMiB ?? NaN,
   }));
   printTable(
-    figures.map(({ name, elapsedMs, processorMs, memoryMiB }) => ({
+    figures.map(({ name, elapsedMs, wholeMs, processorMs, memoryMiB }) => ({
       Window: name,
       'Launch, ms': elapsedMs,
       'Times as long': elapsedMs / (figures[0]?.elapsedMs ?? NaN),
+      'Whole window, ms': wholeMs,
       'Processor, ms': processorMs,
       'Idle, MiB': memoryMiB,
       'Times as much': memoryMiB / (figures[0]?.memoryMiB ?? NaN),

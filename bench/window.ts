@@ -125,7 +125,7 @@ export async function longestTasks({ electron }: App, work: () => Promise<unknow
 /** The longest gap between the ticks of a 4 ms timer. A page that loads anew is watched from when it first draws. */
 export async function stallsDuring({ electron, page }: App, work: () => Promise<unknown>) {
   await page.addInitScript(`new MutationObserver((_, observer) => {
-    if (!document.querySelector('.workbench')) return;
+    if (!document.querySelector('.workbench[aria-busy=false]')) return;
     observer.disconnect();
     requestAnimationFrame(() => setTimeout(() => globalThis.longestWait ?? (() => ${WATCH_TIMER})()));
   }).observe(document, { childList: true, subtree: true })`);

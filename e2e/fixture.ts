@@ -180,7 +180,7 @@ export class Sandbox {
     this.apps.push(electron);
     const page = await electron.firstWindow();
     page.on('pageerror', (error) => this.pageErrors.push(error.stack ?? error.message));
-    await page.locator('.workbench').waitFor();
+    await page.locator('.workbench[aria-busy=false]').waitFor();
     return new App(electron, page);
   }
 

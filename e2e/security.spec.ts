@@ -53,11 +53,19 @@ test('the page has no Node, runs no foreign script and cannot be led away', asyn
   });
 
   await test.step('the app scheme serves only the page', async () => {
-    const statuses = await app.electron.evaluate(
-      ({ net }, names) => Promise.all(names.map(async (name) => (await net.fetch(`app://warpbench/${name}`)).status)),
+    const served = await app.electron.evaluate(
+      ({ net }, names) =>
+        Promise.all(
+          names.map((name) =>
+            net.fetch(`app://warpbench/${name}`).then(
+              ({ ok }) => ok,
+              () => false,
+            ),
+          ),
+        ),
       ['main.js', '../main.cjs', '..%2fpreload.cjs', '..%2frenderer%2fmain.js'],
     );
-    expect(statuses).toEqual([200, 404, 404, 404]);
+    expect(served).toEqual([true, false, false, false]);
   });
 
   await test.step('no new window and no navigation', async () => {

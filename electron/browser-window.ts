@@ -19,7 +19,8 @@ export function createBrowserWindow(userState: UserState): BrowserWindow {
     minWidth: 640,
     minHeight: 400,
     title: 'Warpbench',
-    icon: installedPath('resources', 'icon.png'),
+    // The full-size icon takes 35 ms to set.
+    icon: installedPath('resources', 'window-icon.png'),
     // Painted before the style sheet arrives.
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#1b1d21' : '#ffffff',
     webPreferences: {
@@ -28,6 +29,8 @@ export function createBrowserWindow(userState: UserState): BrowserWindow {
       contextIsolation: true,
       nodeIntegration: false,
       spellcheck: false,
+      // Otherwise only the third start has compiled scripts.
+      v8CacheOptions: 'bypassHeatCheck',
       // Backups run on timers, which Chromium slows down in a hidden window.
       backgroundThrottling: false,
     },

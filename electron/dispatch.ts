@@ -1,16 +1,10 @@
 import { z } from 'zod';
-import { asUserError, UserError } from '../core/user-error';
-import type { Failure, Reply } from '../protocol/bridge';
+import { UserError } from '../core/user-error';
+import type { Reply } from '../protocol/bridge';
 import { requests, type RequestName, type Requests } from '../protocol/contract';
 import { t } from '../protocol/i18n';
 import type { Handlers } from '../protocol/request';
-
-export function describeFailure(error: unknown): Failure {
-  const known = asUserError(error);
-  if (known) return { code: known.code, message: known.message, details: known.details };
-  console.error(error);
-  return { code: 'internal', message: error instanceof Error ? error.message : String(error), details: {} };
-}
+import { describeFailure } from './failure';
 
 const isRequestName = (name: unknown): name is RequestName => typeof name === 'string' && Object.hasOwn(requests, name);
 

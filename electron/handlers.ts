@@ -1,5 +1,5 @@
-import type { Requests } from '../protocol/contract';
-import type { Handlers } from '../protocol/request';
+import type { Reply } from '../protocol/bridge';
+import { dispatch } from './dispatch';
 import { Engine } from './engine';
 import { assemblyHandlers } from './handlers/assembly';
 import { checkHandlers } from './handlers/check';
@@ -28,13 +28,13 @@ import type { WindowHost } from './window-host';
 import type { Workspace } from './workspace';
 
 /** Called once for each workspace, so an area keeps its state in its own closure. */
-export function createHandlers(workspace: Workspace, host: WindowHost): Handlers<Requests> {
+export function answerFor(workspace: Workspace, host: WindowHost): (name: unknown, params: unknown) => Promise<Reply> {
   const projects = new ProjectContext(workspace);
   const terminals = new Terminals(workspace);
   const engine = new Engine(workspace);
   const runner = new Runner(workspace, projects, terminals);
   const context = { workspace, projects, terminals, runner, host };
-  return {
+  const handlers = {
     ...assemblyHandlers(workspace, projects, engine),
     ...checkHandlers(workspace, projects, engine),
     ...doctorHandlers(workspace, projects),
@@ -56,4 +56,5 @@ export function createHandlers(workspace: Workspace, host: WindowHost): Handlers
     ...windowHandlers(workspace, host),
     ...workspaceHandlers(workspace, host),
   };
+  return (name, params) => dispatch(handlers, name, params);
 }

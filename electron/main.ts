@@ -8,7 +8,7 @@ import { app, dialog, Menu, nativeTheme } from 'electron';
 import { z } from 'zod';
 import { configPath, isInside } from '../core/paths';
 import { ANNOUNCE_SWITCH, STARTED_LINE } from '../protocol/app-start';
-import { describeFailure } from './dispatch';
+import { describeFailure } from './failure';
 import { defaultTarget, resolveTarget } from './launch-target';
 import { offerCommand } from './mac-command';
 import { lockDown } from './security';

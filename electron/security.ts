@@ -1,7 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { app, protocol, session } from 'electron';
+import { app, protocol, session, type ProtocolResponse } from 'electron';
 import { isInside } from '../core/paths';
+import { language } from '../protocol/i18n';
 
 export const PAGE_URL = 'app://warpbench/index.html';
 
@@ -17,31 +17,15 @@ const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-const MEDIA_TYPES: Record<string, string> = {
-  '.html': 'text/html',
-  '.js': 'text/javascript; charset=utf-8',
-  '.css': 'text/css',
-  '.ttf': 'font/ttf',
-  '.svg': 'image/svg+xml',
-};
+const FILE_NOT_FOUND = -6;
 
-/** The page is given this process's language, and Monaco's messages in it, by a script that runs before its own. */
-async function contentOf(file: string) {
-  if (path.basename(file) !== 'translation.js') return readFile(file).catch(() => undefined);
-  const translation = globalThis.warpbenchTranslation;
-  const monaco = translation
-    ? await readFile(path.join(path.dirname(file), `monaco-${translation.language}.js`), 'utf8')
-    : '';
-  return `globalThis.warpbenchTranslation = ${JSON.stringify(translation)};${monaco}`;
-}
-
-async function serve(request: Request): Promise<Response> {
+function locate(url: string): ProtocolResponse {
   const root = path.join(import.meta.dirname, 'renderer');
-  const file = path.join(root, new URL(request.url).pathname);
-  const type = MEDIA_TYPES[path.extname(file)];
-  const body = type && isInside(root, file) ? await contentOf(file) : undefined;
-  if (!type || !body) return new Response(null, { status: 404 });
-  return new Response(body, { headers: { 'Content-Type': type, 'Content-Security-Policy': CONTENT_SECURITY_POLICY } });
+  const { pathname } = new URL(url);
+  // The page is given this process's language by a script that runs before its own.
+  const file = path.join(root, pathname === '/translation.js' ? `translation-${language()}.js` : pathname);
+  if (!isInside(root, file)) return { error: FILE_NOT_FOUND };
+  return { path: file, headers: { 'Content-Security-Policy': CONTENT_SECURITY_POLICY } };
 }
 
 /** Call before the app is ready. Resolves once windows may be opened. */
@@ -55,7 +39,8 @@ export async function lockDown(): Promise<void> {
     contents.setWindowOpenHandler(() => ({ action: 'deny' }));
   });
   await app.whenReady();
-  protocol.handle('app', serve);
+  // `protocol.handle` loads Node's fetch and passes every byte through this thread, which delays the page by 50 ms.
+  protocol.registerFileProtocol('app', ({ url }, respond) => respond(locate(url)));
   // Copying text is the one permission the page has. Pasting goes through the main process.
   const isAllowed = (permission: string) => permission === 'clipboard-sanitized-write';
   session.defaultSession.setPermissionRequestHandler((_page, permission, answer) => answer(isAllowed(permission)));

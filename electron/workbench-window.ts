@@ -1,11 +1,8 @@
 import type { BrowserWindow } from 'electron';
-import { REQUEST_CHANNEL } from '../protocol/bridge';
-import type { Events, Requests } from '../protocol/contract';
+import { REQUEST_CHANNEL, type Reply } from '../protocol/bridge';
+import type { Events } from '../protocol/contract';
 import { t } from '../protocol/i18n';
-import type { Handlers } from '../protocol/request';
 import { createBrowserWindow, rememberBounds } from './browser-window';
-import { dispatch } from './dispatch';
-import { createHandlers } from './handlers';
 import type { Target } from './launch-target';
 import { PAGE_URL } from './security';
 import type { UserState } from './user-state';
@@ -20,7 +17,7 @@ const CRASH_LOOP_MS = 5000;
 /** A window and the workspace that it shows at present. */
 export class WorkbenchWindow implements WindowHost {
   workspace: Workspace;
-  private handlers: Handlers<Requests>;
+  private answer?: Promise<(name: unknown, params: unknown) => Promise<Reply>>;
   private readonly window: BrowserWindow;
   private closeTimer?: NodeJS.Timeout;
   private lastCrashAt = 0;
@@ -32,7 +29,7 @@ export class WorkbenchWindow implements WindowHost {
     private readonly windows: Set<WorkbenchWindow>,
   ) {
     this.window = createBrowserWindow(userState);
-    [this.workspace, this.handlers] = this.load(target);
+    this.workspace = this.load(target);
     windows.add(this);
 
     const page = this.window.webContents;
@@ -41,7 +38,10 @@ export class WorkbenchWindow implements WindowHost {
       // What the outgoing page still says is about its own folder, not the next one.
       if (this.isLoading)
         return { ok: false, failure: { code: 'closed', message: t`The folder was closed.`, details: {} } };
-      return dispatch(this.handlers, name, params);
+      // Loaded now, while the page is busy with its own scripts, and not before the window opens.
+      const { workspace } = this;
+      this.answer ??= import('./handlers').then(({ answerFor }) => answerFor(workspace, this));
+      return this.answer.then((answer) => answer(name, params));
     });
     page.on('did-navigate', () => (this.isLoading = false));
     page.on('render-process-gone', () => void this.recover());
@@ -78,18 +78,19 @@ export class WorkbenchWindow implements WindowHost {
     for (const { workspace } of this.windows) workspace.send(name, payload);
   }
 
-  private load({ folder, file }: Target): [Workspace, Handlers<Requests>] {
+  private load({ folder, file }: Target): Workspace {
+    this.answer = undefined;
     const workspace = new Workspace(folder, this.window, this.userState);
     if (file) workspace.openFile(file);
     this.userState.markRecent(folder).catch(console.error);
     this.window.loadURL(PAGE_URL).catch(console.error);
-    return [workspace, createHandlers(workspace, this)];
+    return workspace;
   }
 
   private async replaceWorkspace(target: Target): Promise<void> {
     this.isLoading = true;
     await this.workspace.dispose();
-    if (!this.window.isDestroyed()) [this.workspace, this.handlers] = this.load(target);
+    if (!this.window.isDestroyed()) this.workspace = this.load(target);
   }
 
   private async recover(): Promise<void> {

@@ -21,6 +21,8 @@ export class Workspace {
 
   private readonly lifetime = new AbortController();
   private readonly disposers: (() => unknown)[] = [];
+  /** Undefined once the page has taken them. */
+  private firstFiles?: string[] = [];
   private announceReady = () => {};
   private readonly ready = new Promise<void>((resolve) => (this.announceReady = resolve));
 
@@ -88,7 +90,15 @@ export class Workspace {
   /** Opens a tab, once the page is ready for it. The file may be outside the folder. */
   openFile(file: string): void {
     this.access.allow(file);
-    void this.ready.then(() => this.send('workspace.openFile', { path: file }));
+    if (this.firstFiles) this.firstFiles.push(file);
+    else void this.ready.then(() => this.send('workspace.openFile', { path: file }));
+  }
+
+  /** The files that the page should start with. */
+  takeFirstFiles(): string[] {
+    const files = this.firstFiles ?? [];
+    this.firstFiles = undefined;
+    return files;
   }
 
   /** Runs `dispose` when the workspace ends. The window waits for a promise that it returns. */

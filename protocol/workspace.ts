@@ -10,6 +10,8 @@ export interface WorkspaceInfo {
   theme: ThemePreference;
   platform: string;
   version: string;
+  /** What the window was opened for. Only the first answer has them. */
+  firstFiles: string[];
 }
 
 export interface Template {

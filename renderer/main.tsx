@@ -3,33 +3,64 @@ import '@vscode/codicons/dist/codicon.css';
 import './ui/tokens.css';
 import './ui/controls.css';
 import { I18nProvider } from 'react-aria-components';
+import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
+import { isHeaderFile, isSourceFile } from '../protocol/file-kinds';
 import { language } from '../protocol/i18n';
+import { loadDocument } from './editor/documents';
+import { getActiveFile, openFile } from './editor/editors';
 import { setUpMonaco } from './editor/monaco-setup';
-import { features } from './features';
+import { TrustBanner } from './features/workspace/trust';
+import { firstAnswers } from './first-requests';
 import { request } from './ipc';
 import { installCommands } from './shell/commands';
-import { combineFeatures } from './shell/feature';
+import { combineFeatures, type Parts } from './shell/feature';
 import { paletteCommand } from './shell/palette';
-import { restoreSession } from './shell/session';
+import { dropUnknownTabs, restoreSession } from './shell/session';
 import { followTheme } from './shell/theme';
 import { Workbench } from './shell/workbench';
-import { loadWorkspace } from './shell/workspace';
+import { followWorkspace } from './shell/workspace';
+
+/** How long the rest of the window waits for a file that is slow to read. */
+const FIRST_FILE_MS = 200;
+
+const root = createRoot(document.getElementById('root') ?? document.body);
+
+function draw(parts: Parts, isLoading: boolean): void {
+  flushSync(() =>
+    root.render(
+      <I18nProvider locale={language()}>
+        <Workbench parts={parts} isLoading={isLoading} />
+      </I18nProvider>,
+    ),
+  );
+}
 
 document.documentElement.lang = language();
-const { theme } = await loadWorkspace();
-followTheme(theme);
+const [workspace, session] = await firstAnswers;
+followWorkspace(workspace);
+followTheme(workspace.theme);
 setUpMonaco();
+restoreSession(session);
 
+// The file comes first, in an empty frame. One that is no source may be for a feature, as a picture is.
+const isCode = (file: string) => isSourceFile(file) || isHeaderFile(file);
+for (const file of workspace.firstFiles.filter(isCode)) openFile(file);
+const firstFile = getActiveFile();
+if (firstFile) {
+  const loaded = loadDocument(firstFile);
+  draw(combineFeatures([{ banners: [TrustBanner] }]), true);
+  await new Promise((resolve) => {
+    setTimeout(resolve, FIRST_FILE_MS);
+    void loaded.then(() => requestAnimationFrame(() => setTimeout(resolve)));
+  });
+}
+
+const { features } = await import('./features');
 const parts = combineFeatures(features);
-const commands = [paletteCommand(parts.commands), ...parts.commands];
-await restoreSession(parts.tabKinds);
+dropUnknownTabs(parts.tabKinds);
 for (const feature of features) feature.start?.();
-installCommands(commands);
-
-createRoot(document.getElementById('root') ?? document.body).render(
-  <I18nProvider locale={language()}>
-    <Workbench parts={parts} />
-  </I18nProvider>,
-);
+for (const file of workspace.firstFiles) if (!isCode(file)) openFile(file);
+installCommands([paletteCommand(parts.commands), ...parts.commands]);
+draw(parts, false);
 await request('window.ready');

@@ -1,5 +1,7 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
+import { wholeTranslation } from '../core/locale/locale';
+import { LANGUAGES, type Language } from '../protocol/i18n';
 
 const OUTPUT_FOLDER = 'dist/renderer';
 
@@ -32,11 +34,24 @@ export const onlyUsedZodLocales: Plugin = {
   },
 };
 
+/** Our messages in the language, and Monaco's. */
+function bundleTranslation(language: Language) {
+  const translation = language === 'en' ? undefined : wholeTranslation(language);
+  const monaco = translation ? `import 'monaco-editor/nls/lang/${language.toLowerCase()}.js';` : '';
+  const contents = `${monaco}globalThis.warpbenchTranslation = ${JSON.stringify(translation)};`;
+  const outfile = `${OUTPUT_FOLDER}/translation-${language}.js`;
+  return build({ ...browser, stdin: { contents, resolveDir: '.' }, outdir: undefined, outfile });
+}
+
 export async function bundleRenderer(): Promise<Metafile[]> {
   const results = await Promise.all([
     build({
       ...browser,
-      entryPoints: { main: 'renderer/main.tsx', index: 'renderer/index.html' },
+      entryPoints: {
+        'first-requests': 'renderer/first-requests.ts',
+        main: 'renderer/main.tsx',
+        index: 'renderer/index.html',
+      },
       format: 'esm',
       splitting: true,
       loader: { '.ttf': 'file', '.html': 'copy' },
@@ -47,9 +62,9 @@ export async function bundleRenderer(): Promise<Metafile[]> {
       entryPoints: {
         'editor-worker': 'monaco-editor/editor/editor.worker.js',
         'json-worker': 'monaco-editor/languages/features/json/json.worker.js',
-        'monaco-zh-CN': 'monaco-editor/nls/lang/zh-cn.js',
       },
     }),
+    ...LANGUAGES.map(bundleTranslation),
   ]);
   const metafiles = results.flatMap(({ metafile }) => metafile ?? []);
   // Chunks are named by content, so old ones would pile up and be packaged.

@@ -1,6 +1,6 @@
 import { chmod, readFile } from 'node:fs/promises';
 import { build, type BuildOptions, type Metafile, type OutputFile } from 'esbuild';
-import { packScript } from '../cli/packed-script';
+import { packScript } from '../core/process/packed-script';
 import { writeAtomically } from '../core/text/text-file';
 import { bundleRenderer, onlyUsedZodLocales } from './bundle-renderer';
 import { thirdPartyNotices } from './notices';
@@ -43,23 +43,23 @@ async function bundleForNode(options: BuildOptions): Promise<void> {
   }
 }
 
-async function bundleCommandLine(): Promise<void> {
+/** Bundles a folder's `main.ts` behind its `launcher.ts`. */
+async function bundlePacked(name: string, folder: string, options: BuildOptions = {}): Promise<void> {
+  // The detector's tables would be half of the bundle, and most files never need them.
+  const alias = { jschardet: './jschardet.cjs' };
+  const external = ['electron', 'node-pty', '@parcel/watcher', '@vscode/ripgrep', alias.jschardet];
   // A script that the launcher compiles has no `import()`.
-  const [main] = await compileForNode({ entryPoints: ['cli/main.ts'], supported: { 'dynamic-import': false } });
-  const banner = { js: '#!/usr/bin/env node' };
-  await bundleForNode({
-    entryPoints: { cli: 'cli/launcher.ts' },
-    banner,
-    footer: { js: packScript(main?.text ?? '') },
-  });
+  const supported = { 'dynamic-import': false };
+  const [main] = await compileForNode({ entryPoints: [`${folder}/main.ts`], alias, external, supported });
+  const footer = { js: packScript(main?.text ?? '') };
+  await bundleForNode({ ...options, entryPoints: { [name]: `${folder}/launcher.ts` }, footer });
 }
 
 await Promise.all([
-  bundleCommandLine(),
-  bundleForNode({
-    entryPoints: ['electron/main.ts', 'electron/preload.ts'],
-    external: ['electron', 'node-pty', '@parcel/watcher', '@vscode/ripgrep'],
-  }),
+  bundlePacked('cli', 'cli', { banner: { js: '#!/usr/bin/env node' } }),
+  bundlePacked('main', 'electron'),
+  bundleForNode({ entryPoints: { jschardet: 'jschardet' } }),
+  bundleForNode({ entryPoints: ['electron/preload.ts'], external: ['electron'] }),
   bundleForNode({ entryPoints: ['core/frames/file-worker.ts'] }),
   bundleForNode({ entryPoints: ['electron/trace/trace-worker.ts'] }),
   bundleRenderer().then((read) => metafiles.push(...read)),

@@ -1,7 +1,7 @@
 /** Which language a process speaks. */
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { language, type Catalogue, type Language } from '../../protocol/i18n';
+import { language, type Catalogue, type Language, type Translation } from '../../protocol/i18n';
 import { ignoringFailure } from '../ignoring-failure';
 import { configPath, installedPath } from '../paths';
 
@@ -56,6 +56,11 @@ function* catalogues(name: Language): Generator<Catalogue, undefined> {
   for (const area of areasOf(name)) yield readCatalogue(name, area);
 }
 
+export const wholeTranslation = (name: Language): Translation => ({
+  language: name,
+  messages: Object.assign({}, ...catalogues(name)) as Catalogue,
+});
+
 /** Settles the language of this process. One that `isBrief` reads only as many catalogues as it turns out to need. */
 export function startTranslating(systemLocales: () => string[], { isBrief = false } = {}): void {
   const setting = ignoringFailure(() => String((readJson(configPath('state.json')) as { language?: string }).language));
@@ -63,7 +68,7 @@ export function startTranslating(systemLocales: () => string[], { isBrief = fals
   if (chosen === 'en') return;
   globalThis.warpbenchTranslation = isBrief
     ? { language: chosen, messages: {}, unread: catalogues(chosen) }
-    : { language: chosen, messages: Object.assign({}, ...catalogues(chosen)) as Catalogue };
+    : wholeTranslation(chosen);
 }
 
 /** For the environment of a process of ours, so that it speaks as this one does. */

@@ -7,7 +7,7 @@ import { UserError } from '../../core/user-error';
 import type { fileRequests } from '../../protocol/files';
 import { t } from '../../protocol/i18n';
 import type { Handlers } from '../../protocol/request';
-import { describeFailure } from '../dispatch';
+import { describeFailure } from '../failure';
 import { createEntry, listFolder, renameEntry } from '../files/entries';
 import type { Workspace } from '../workspace';
 

@@ -18,6 +18,7 @@ export function workspaceHandlers(workspace: Workspace, host: WindowHost): Handl
       theme: userState.current.theme,
       platform: process.platform,
       version: app.getVersion(),
+      firstFiles: workspace.takeFirstFiles(),
     }),
     'workspace.setTrust': ({ trusted }) => workspace.setTrust(trusted),
     'workspace.recent': async () => (await existingRecentFolders(userState)).filter((recent) => recent !== folder),

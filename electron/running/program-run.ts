@@ -7,7 +7,7 @@ import { inheritedEnvironment } from '../../core/toolchain/environment';
 import type { Frame } from '../../protocol/frame';
 import { t } from '../../protocol/i18n';
 import type { ProgramInput, RunEvents } from '../../protocol/running';
-import { describeFailure } from '../dispatch';
+import { describeFailure } from '../failure';
 import type { Workspace } from '../workspace';
 import type { Ending } from './pty-process';
 import type { Watch } from './runner';

@@ -2,7 +2,7 @@ import { endingEarly, SkippedRun, type Stage, type StagedInspector } from '../..
 import type { BuildResult } from '../../protocol/build';
 import type { Diagnostic } from '../../protocol/diagnostic';
 import type { Selection } from '../../protocol/project';
-import { describeFailure } from '../dispatch';
+import { describeFailure } from '../failure';
 import type { ProgramRun } from './program-run';
 import type { RunContext } from './runner';
 

@@ -3,7 +3,7 @@ import { MessageChannel, receiveMessageOnPort, type MessagePort } from 'node:wor
 import type { Site } from '../../core/run/site';
 import { UserError } from '../../core/user-error';
 import type { Reply } from '../../protocol/bridge';
-import { describeFailure } from '../dispatch';
+import { describeFailure } from '../failure';
 
 type Method = 'findTool' | 'launch' | 'collect' | 'localPath' | 'sitePath';
 

@@ -15,7 +15,6 @@ const HANDLE_LABELS: Record<DockName, string> = {
 interface DockProps {
   name: DockName;
   edge: 'left' | 'right' | 'bottom';
-  /** With none, the dock takes no room and has no handle. */
   content: ReactNode;
   children: ReactNode;
 }
@@ -24,11 +23,11 @@ interface DockProps {
 export function Dock({ name, edge, content, children }: DockProps) {
   const { visible, sizePixels } = useLayout((layout) => layout[name]);
   const panel = usePanelRef();
+  const [firstSize] = useState(visible ? sizePixels : 0);
   useEffect(() => {
     if (visible) panel.current?.resize(sizePixels);
     else panel.current?.collapse();
   }, [panel, visible, sizePixels]);
-  if (!content) return children;
 
   const remember = () => {
     const sizePixels = panel.current?.getSize().inPixels ?? 0;
@@ -46,6 +45,7 @@ export function Dock({ name, edge, content, children }: DockProps) {
       className="region"
       inert={!visible}
       collapsible
+      defaultSize={firstSize}
       minSize={edge === 'bottom' ? 90 : 180}
       groupResizeBehavior="preserve-pixel-size"
     >

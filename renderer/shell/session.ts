@@ -1,3 +1,4 @@
+import type { RequestResult } from '../../protocol/contract';
 import { t } from '../../protocol/i18n';
 import { flushBackups, restoreDocument } from '../editor/documents';
 import { filterTabs } from '../editor/editor-layout';
@@ -35,13 +36,17 @@ export async function prepareToLeave(onQuestion?: () => unknown): Promise<boolea
   return answer !== undefined;
 }
 
+/** A later release may have stored kinds that this one lacks. */
+export function dropUnknownTabs(tabKinds: TabKind[]): void {
+  const kinds = [TEXT_TAB, ...tabKinds.map(({ kind }) => kind)];
+  useEditors.setState((layout) => filterTabs(layout, (tab) => kinds.includes(tab.kind)));
+}
+
 /** Brings back the layout and unsaved edits, and keeps both stored from then on. */
-export async function restoreSession(tabKinds: TabKind[]): Promise<void> {
-  const { layout, backups } = await request('session.load');
+export function restoreSession({ layout, backups }: RequestResult<'session.load'>): void {
   if (layout) {
-    const kinds = [TEXT_TAB, ...tabKinds.map(({ kind }) => kind)];
     useLayout.setState(layout.shell);
-    useEditors.setState(filterTabs(layout.editors, (tab) => kinds.includes(tab.kind)));
+    useEditors.setState(layout.editors);
     useViewStates.setState(layout.viewStates);
     useExpandedFolders.setState({ paths: new Set(layout.expandedFolders) });
     if (layout.debug) useDebugSetup.setState(layout.debug);

@@ -19,14 +19,14 @@ function DockToggle({ name, icon, label }: { name: DockName; icon: string; label
   return <IconButton icon={visible ? icon : `${icon}-off`} label={label} onPress={() => toggleDock(name)} />;
 }
 
-export function Workbench({ parts }: { parts: Parts }) {
-  const hasPanel = parts.panelTabs.length > 0;
-  const hasSidePane = parts.sidePanes.length > 0;
+export function Workbench({ parts, isLoading }: { parts: Parts; isLoading: boolean }) {
+  const tabs = (name: 'sidebar' | 'panel') =>
+    isLoading ? <div className={`dock ${name}`} /> : <DockTabs name={name} tabs={parts[`${name}Tabs`]} />;
   const statusItems = (side: string) =>
     renderAll(parts.statusItems.filter((item) => item.side === side).map((item) => item.component));
   return (
     <PartsContext value={parts}>
-      <div className="workbench">
+      <div className="workbench" aria-busy={isLoading}>
         <header className="toolbar">
           <span className="toolbar-project" title={workspaceFolder()}>
             <Icon name="folder-opened" />
@@ -35,14 +35,14 @@ export function Workbench({ parts }: { parts: Parts }) {
           {renderAll(parts.toolbarItems)}
           <span className="spacer" />
           <DockToggle name="sidebar" icon="layout-sidebar-left" label={t`Toggle Sidebar`} />
-          {hasPanel && <DockToggle name="panel" icon="layout-panel" label={t`Toggle Panel`} />}
-          {hasSidePane && <DockToggle name="sidePane" icon="layout-sidebar-right" label={t`Toggle Side Pane`} />}
+          <DockToggle name="panel" icon="layout-panel" label={t`Toggle Panel`} />
+          <DockToggle name="sidePane" icon="layout-sidebar-right" label={t`Toggle Side Pane`} />
         </header>
         {renderAll(parts.banners)}
         <main className="workbench-body">
-          <Dock name="sidebar" edge="left" content={<DockTabs name="sidebar" tabs={parts.sidebarTabs} />}>
-            <Dock name="panel" edge="bottom" content={hasPanel && <DockTabs name="panel" tabs={parts.panelTabs} />}>
-              <Dock name="sidePane" edge="right" content={hasSidePane && renderAll(parts.sidePanes)}>
+          <Dock name="sidebar" edge="left" content={tabs('sidebar')}>
+            <Dock name="panel" edge="bottom" content={tabs('panel')}>
+              <Dock name="sidePane" edge="right" content={renderAll(parts.sidePanes)}>
                 <EditorArea />
               </Dock>
             </Dock>

@@ -8,11 +8,9 @@ import { ask } from '../ui/dialogs';
 /** Filled before any feature starts. The folder never changes: opening another one reloads the page. */
 export const useWorkspace = create(() => ({ folder: '', trusted: false, platform: '', version: '' }));
 
-export async function loadWorkspace(): Promise<WorkspaceInfo> {
-  onEvent('workspace.trustChanged', (change) => useWorkspace.setState(change));
-  const info = await request('workspace.info');
+export function followWorkspace(info: WorkspaceInfo): void {
   useWorkspace.setState(info);
-  return info;
+  onEvent('workspace.trustChanged', (change) => useWorkspace.setState(change));
 }
 
 export const workspaceFolder = (): string => useWorkspace.getState().folder;

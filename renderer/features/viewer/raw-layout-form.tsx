@@ -47,6 +47,7 @@ export function LayoutForm({ holder, bytes, initial, isIncomplete, onView, onCan
               autoFocus={field === 'width'}
               placeholder={field === 'pitchBytes' ? t`No padding` : '0'}
               defaultValue={initial[field as keyof typeof NUMBER_FIELDS] || ''}
+              onFocus={({ target }) => target.select()}
               onChange={({ target }) => setLayout({ ...layout, [field]: Number(target.value) })}
             />
           </label>

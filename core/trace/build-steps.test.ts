@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { BUILD_DEVICES } from '../../testing/both-devices';
@@ -55,6 +56,26 @@ test.skipIf(!hasNvcc).for(['sharedLibrary', 'staticLibrary'])(
     expect(found).toMatchObject([{ file: project.path('library/launch.cu'), code: 'unchecked-launch' }]);
   },
 );
+
+test.skipIf(!hasNvcc)('a launch is reported though the program then crashes, as it would have', async () => {
+  const project = new TestProject({
+    'main.cu': `__global__ void wide() {}
+      int main(int count, char **) {
+        wide<<<1, 2000>>>();
+        if (count > 1) abort();
+        return *(volatile int *)0;
+      }`,
+  });
+  const { output } = await project.build({ device: 'gpu' });
+  for (const [args, signal] of [
+    [[], 'SIGSEGV'],
+    [['abort'], 'SIGABRT'],
+  ] as const) {
+    const crashed = spawnSync(output, args, { encoding: 'utf8' });
+    expect(crashed.signal).toBe(signal);
+    expect(parseLog(crashed.stderr)).toMatchObject([{ line: 3, code: 'unchecked-launch' }]);
+  }
+});
 
 test.skipIf(!hasNvcc)('the guard can be left out', async () => {
   const project = new TestProject({ 'main.cu': SOURCE, 'warpbench.json': { cuda: { reportFailedLaunches: false } } });

@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -94,10 +95,49 @@ static void reportAll() {
   pthread_mutex_unlock(&mutex);
 }
 
+static const int crashes[] = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+static volatile sig_atomic_t crash;
+
+static void endAsCrashed(int) {
+  signal(crash, SIG_DFL);
+  raise(crash);
+}
+
+// The thread that crashed may hold a lock that reporting needs, so the attempt has a limit.
+static void reportAtCrash(int number) {
+  constexpr unsigned limitSeconds = 5;
+  if (crash) return endAsCrashed(number);
+  crash = number;
+  signal(SIGALRM, endAsCrashed);
+  alarm(limitSeconds);
+  reportAll();
+  endAsCrashed(number);
+}
+
+// A signal that the program handles or ignores is left to it.
+static void replaceCrashHandler(void (*from)(int), void (*to)(int)) {
+  for (const int number : crashes) {
+    struct sigaction action = {};
+    if (sigaction(number, nullptr, &action) != 0 || action.sa_handler != from) continue;
+    action.sa_handler = to;
+    action.sa_flags = SA_NODEFER;
+    sigaction(number, &action, nullptr);
+  }
+}
+
+// Also when a library is unloaded, and its handler with it.
+static void reportAtExit() {
+  replaceCrashHandler(reportAtCrash, SIG_DFL);
+  reportAll();
+}
+
 static void noteFailure(const Failure &failure) {
   const int programsErrno = errno;
   pthread_mutex_lock(&mutex);
-  if (!owner) atexit(reportAll);
+  if (!owner) {
+    atexit(reportAtExit);
+    replaceCrashHandler(SIG_DFL, reportAtCrash);
+  }
   owner = getpid();
   // A program that animates never exits, so a failure is also reported when the next one replaces it.
   if (Failure *earlier = takeUnchecked()) report(earlier);

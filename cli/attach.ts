@@ -1,67 +1,93 @@
 /** Stands in for a process on a remote machine. `core/devices/remote/stand-in.ts` is the other end. */
+import type { EventEmitter } from 'node:events';
 import { connect } from 'node:net';
+import { StringDecoder } from 'node:string_decoder';
 import { encodeMessage, messageReader, type Field } from '../core/lab/messages';
-import { describeSignal, statusOfSignal } from '../core/run/exit';
-import { STOP_SIGNALS } from './cancellation';
-import { isSamePlace } from './output-relay';
+import { describeSignal, statusOfSignal, type Exit } from '../core/run/exit';
+import { onStopSignal, STOP_SIGNALS } from './cancellation';
+import { isSamePlace, type Destination } from './output-relay';
 import { formatAdvice, paint, printable, say } from './terminal';
 
 /** With `o`, errors go wherever output does, which keeps their order. */
-function terminalMarks(): string {
-  const { stdin, stdout, stderr } = process;
-  const errors = stderr.isTTY ? 't' : isSamePlace(stdout, stderr) ? 'o' : '-';
-  return `${stdin.isTTY && stdout.isTTY ? 't' : '-'}${stdout.isTTY ? 't' : '-'}${errors}`;
+function terminalMarks(output: Destination): string {
+  const { stdin, stderr } = process;
+  const errors = stderr.isTTY ? 't' : isSamePlace(output, stderr) ? 'o' : '-';
+  return `${stdin.isTTY && output.isTTY ? 't' : '-'}${output.isTTY ? 't' : '-'}${errors}`;
 }
 
-export function attach(address: string): void {
-  const { stdin, stdout, stderr } = process;
+/** Lends the process this one's input, terminal and signals until it ends. `onText` hears all that it prints. */
+export async function standIn(address: string, output: Destination, onText?: (text: string) => void): Promise<Exit> {
+  const { stdin, stderr } = process;
   const socket = connect(address).on('error', () => {});
   const tell = (...fields: Field[]) => socket.write(Buffer.concat(encodeMessage(fields)));
-  const forward = (signal: NodeJS.Signals) => tell('signal', signal);
-  const marks = terminalMarks();
+  const marks = terminalMarks(output);
   const isRaw = marks.startsWith('t');
+  let exit: Exit = { status: 255, signal: null };
+  let isRunning = false;
 
-  /** Until now, and again after `release`, Ctrl+C ends this process. */
-  function takeOver(): void {
-    for (const signal of STOP_SIGNALS) process.on(signal, forward);
-    if (isRaw) stdin.setRawMode(true);
-    stdout.on('resize', () => tell('resize', stdout.rows, stdout.columns));
+  /** Before the process runs and after it has ended, a signal ends the wait. */
+  function onSignal(signal: NodeJS.Signals): void {
+    if (isRunning) return void tell('signal', signal);
+    exit = { status: 0, signal };
+    socket.destroy();
+  }
+  const listeners: [EventEmitter, string, (bytes: Buffer) => void][] = [
+    [output, 'resize', () => tell('resize', output.rows, output.columns)],
     // As after `| head`: the program must learn that nobody is reading.
-    stdout.once('error', () => forward('SIGPIPE'));
-    stdin.on('data', (bytes: Buffer) => (tell('input', bytes), stdin.pause()));
-    for (const event of ['end', 'error']) stdin.on(event, () => tell('end'));
+    [output, 'error', () => tell('signal', 'SIGPIPE')],
+    [stdin, 'data', (bytes) => (tell('input', bytes), stdin.pause())],
+    [stdin, 'end', () => tell('end')],
+    [stdin, 'error', () => tell('end')],
+  ];
+
+  function setRunning(runs: boolean): void {
+    if (runs === isRunning) return;
+    isRunning = runs;
+    if (isRaw) stdin.setRawMode(runs);
+    for (const [stream, event, listener] of listeners) stream[runs ? 'on' : 'off'](event, listener);
+    if (!runs) stdin.pause();
+    else if (stdin.readable) stdin.resume();
+    else tell('end');
   }
 
-  function release(): void {
-    for (const signal of STOP_SIGNALS) process.off(signal, forward);
-    if (isRaw) stdin.setRawMode(false);
-    stdin.destroy();
+  function printer(stream: Destination): (bytes: Buffer) => void {
+    const decoder = new StringDecoder();
+    const resume = () => (stream.off('drain', resume).off('error', resume), socket.resume());
+    return (bytes) => {
+      onText?.(decoder.write(bytes));
+      if (!stream.writable || stream.write(bytes) || socket.isPaused()) return;
+      stream.on('drain', resume).on('error', resume);
+      socket.pause();
+    };
   }
-
-  function exit(status: number, signal: NodeJS.Signals | ''): void {
-    process.exitCode = signal ? statusOfSignal(signal) : status;
-    if (STOP_SIGNALS.some((name) => name === signal)) process.kill(process.pid, signal);
-    else if (signal) say(paint('red', describeSignal(signal)));
-  }
-
-  const onMessage = ([first, content = Buffer.of(), more = Buffer.of()]: Buffer[]) => {
-    const kind = String(first);
-    if (kind === 'output' || kind === 'errors') {
-      const stream = kind === 'output' ? stdout : stderr;
-      if (stream.writable && !stream.write(content) && !socket.isPaused()) {
-        const resume = () => (stream.off('drain', resume).off('error', resume), socket.resume());
-        stream.on('drain', resume).on('error', resume);
-        socket.pause();
-      }
-    }
-    if (kind === 'started') takeOver();
-    if (kind === 'more' && !stdin.destroyed) stdin.resume();
-    if (kind === 'ended') release();
-    if (kind === 'note') say(paint('cyan', printable(String(content))));
-    if (kind === 'failure') say(paint('red', printable(String(content))) + formatAdvice({ fix: String(more) }));
-    if (kind === 'exit') exit(Number(String(content)), String(more) as NodeJS.Signals);
+  const handlers: Record<string, (content: Buffer, more: string) => void> = {
+    output: printer(output),
+    errors: printer(stderr),
+    started: () => setRunning(true),
+    more: () => isRunning && stdin.resume(),
+    ended: () => setRunning(false),
+    note: (text) => say(paint('cyan', printable(String(text)))),
+    failure: (text, fix) => say(paint('red', printable(String(text))) + formatAdvice({ fix })),
+    exit: (status, signal) => (exit = { status: Number(String(status)), signal: (signal as NodeJS.Signals) || null }),
   };
-  process.exitCode = 255;
-  socket.on('data', messageReader(onMessage)).on('close', () => stdin.destroy());
-  tell('hello', marks, stdout.rows ?? 0, stdout.columns ?? 0);
+
+  const stopListening = onStopSignal(onSignal);
+  socket.on(
+    'data',
+    messageReader(([kind, content = Buffer.of(), more]) => handlers[String(kind)]?.(content, String(more ?? ''))),
+  );
+  tell('hello', marks, output.rows ?? 0, output.columns ?? 0);
+  await new Promise((resolve) => socket.on('close', resolve));
+  setRunning(false);
+  stopListening();
+  return exit;
+}
+
+/** As a process of its own, which ends as the real one did. */
+export async function attach(address: string): Promise<void> {
+  const { status, signal } = await standIn(address, process.stdout);
+  process.stdin.destroy();
+  process.exitCode = signal ? statusOfSignal(signal) : status;
+  if (STOP_SIGNALS.some((name) => name === signal)) process.kill(process.pid, signal ?? undefined);
+  else if (signal) say(paint('red', describeSignal(signal)));
 }

@@ -15,7 +15,7 @@ import { promisify } from 'node:util';
 import { makeScratchFolder } from '../core/scratch';
 import { findProgram, searchPath } from '../core/toolchain/environment';
 
-type Destination = typeof process.stdout | typeof process.stderr;
+export type Destination = typeof process.stdout | typeof process.stderr;
 
 interface Relay {
   /** For the program to write to. */

@@ -1,7 +1,7 @@
 /** Temporary files carry their maker's process id, so that what a killed process left can be told from what is in use. */
 import { randomBytes } from 'node:crypto';
-import { existsSync, readlinkSync, rmSync } from 'node:fs';
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { existsSync, mkdirSync, readlinkSync, rmSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
 import { hostname, tmpdir } from 'node:os';
 import path from 'node:path';
 import { hashOf } from './fingerprint';
@@ -35,12 +35,26 @@ function removeMade(): void {
   for (const folder of made) ignoringFailure(() => rmSync(folder, { recursive: true, force: true }));
 }
 
-/** A new folder that only this user can enter. The caller deletes it; if it is killed first, the next caller does. */
-export async function makeScratchFolder(parent = tmpdir()): Promise<string> {
+function newScratchFolder(parent = tmpdir()): string {
   const folder = path.join(parent, scratchName());
-  await Promise.all([mkdir(folder, { mode: 0o700 }), removeAbandoned(parent)]);
+  mkdirSync(folder, { mode: 0o700 });
   if (made.size === 0) process.once('exit', removeMade);
   for (const earlier of made) if (!existsSync(earlier)) made.delete(earlier);
   made.add(folder);
   return folder;
+}
+
+/** A new folder that only this user can enter. The caller deletes it; if it is killed first, the next caller does. */
+export async function makeScratchFolder(parent = tmpdir()): Promise<string> {
+  await removeAbandoned(parent);
+  return newScratchFolder(parent);
+}
+
+/** One that is made only if it is asked for. */
+export function scratchOnDemand(): { get: () => string; remove: () => Promise<void> } {
+  let folder: string | undefined;
+  return {
+    get: () => (folder ??= newScratchFolder()),
+    remove: async () => void (folder && (await rm(folder, { recursive: true, force: true }))),
+  };
 }

@@ -2,7 +2,7 @@
 import { expect } from 'vitest';
 import { build } from '../core/build/build';
 import { serveFrames } from '../core/frames/frame-server';
-import type { Frame } from '../protocol/frame';
+import { FRAMES_VARIABLE, type Frame } from '../protocol/frame';
 import { frameToRgba } from '../protocol/frame-display';
 import type { ProgramInput } from '../protocol/running';
 import { run, type TestProject } from './project';
@@ -33,7 +33,9 @@ async function runWatched(program: string, cwd: string, { args = [], input, view
     },
     (error) => expect.unreachable(String(error)),
   );
-  const result = await run(program, args, { cwd, input, env: server.environment }).finally(() => server.close());
+  const result = await run(program, args, { cwd, input, env: { [FRAMES_VARIABLE]: server.address } }).finally(() =>
+    server.close(),
+  );
   return { ...result, frames };
 }
 

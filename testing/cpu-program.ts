@@ -33,7 +33,7 @@ export async function buildAndRun(request: BuildRequest): Promise<ProgramRun> {
 export async function inspect<Report>(runnable: Runnable, inspector: Inspector<Report>) {
   const site = await openSite(runnable);
   try {
-    const command = await site.launch(await inspector.command(runnable.run, site), { terminal: false });
+    const command = await site.launch(await inspector.command(runnable.run, site));
     const result = await run(command.program, command.args, { env: command.environment });
     return { ...result, report: await inspector.read(site, result.status ?? -1) };
   } finally {

@@ -61,7 +61,7 @@ export class Debugged {
     if (!result.run || !result.device) throw new Error(JSON.stringify(result.diagnostics));
     const run = { ...result.run, args };
     const site = await openSite({ ...result, run, device: result.device });
-    const command = await site.launch(await debuggerCommand(run, site), { terminal: false });
+    const command = await site.launch(await debuggerCommand(run, site));
     const env = { ...process.env, ...command.environment };
     const child = spawn(command.program, command.args, { cwd: command.workingDirectory, env });
     return new Debugged(child, site, await connect(site, run.workingDirectory));

@@ -28,6 +28,7 @@ export const hasSshd = process.env.CI === 'true' || (fs.existsSync(`${SERVERS}/c
 
 /** The far side sees the machine's folder as /mnt. */
 export const FAR_HOME = '/mnt/home';
+export const SMALL_DISK_BYTES = 24 << 20;
 export const AS_USER = 'unshare --map-user=1000 --map-group=1000';
 export const SSHD = `${SERVERS}/usr/sbin/sshd -e -f /mnt/sshd_config`;
 
@@ -104,7 +105,8 @@ export class FarMachine {
     const spare = createServer();
     const port = await listen(spare);
     await once(spare.close(), 'close');
-    this.isolate([], `exec ${AS_USER} ${SSHD} -D -p ${port}`);
+    const mountSmall = `mkdir /mnt/small; mount -t tmpfs -o size=${SMALL_DISK_BYTES} none /mnt/small`;
+    this.isolate([], `${mountSmall}; exec ${AS_USER} ${SSHD} -D -p ${port}`);
     await until(
       () => this.log.includes('Server listening'),
       () => `sshd did not start.\n${this.log}`,
@@ -138,6 +140,11 @@ export class FarMachine {
         HostName gone
         ProxyCommand false`);
     return this;
+  }
+
+  /** Where the far side's /mnt/small is seen from here. */
+  get smallDisk(): string {
+    return `/proc/${this.child?.pid}/root/mnt/small`;
   }
 
   /** Cuts every connection, as a network that fails does. */

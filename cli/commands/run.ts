@@ -3,22 +3,24 @@ import { once } from 'node:events';
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Command } from 'commander';
+import { explainLog } from '../../core/diagnostics/explain-log';
 import { OutputWatcher } from '../../core/diagnostics/output-watcher';
 import { serveFrames } from '../../core/frames/frame-server';
 import { startTied } from '../../core/process/orphans';
 import { signalDescendants } from '../../core/process/process-tree';
-import { describeSignal, statusOfSignal } from '../../core/run/exit';
+import { describeSignal, statusOfSignal, type Exit } from '../../core/run/exit';
 import { openSite, type Inspector, type Runnable, type Site } from '../../core/run/site';
 import { inheritedEnvironment } from '../../core/toolchain/environment';
 import { UserError } from '../../core/user-error';
-import type { BuildResult, RunCommand } from '../../protocol/build';
+import { parseDeviceChoice, type BuildResult, type RunCommand } from '../../protocol/build';
 import { isScriptFile } from '../../protocol/file-kinds';
 import type { Frame } from '../../protocol/frame';
 import { plural, t } from '../../protocol/i18n';
 import { wholeNumber } from '../arguments';
+import { standIn } from '../attach';
 import { withBuildOptions, type BuildFlags } from '../build-options';
-import { STOP_SIGNALS } from '../cancellation';
-import { relayOutput } from '../output-relay';
+import { onStopSignal, STOP_SIGNALS } from '../cancellation';
+import { relayOutput, type Destination } from '../output-relay';
 import { formatAdvice, paint, printable, say } from '../terminal';
 import { buildAndReport, printOutput } from './build';
 
@@ -31,6 +33,8 @@ export interface RunFlags extends BuildFlags {
   explain?: boolean;
   onFrame?: (frame: Frame) => void;
 }
+
+const IDLE_AFTER_MS = 250;
 
 /** Frames of an earlier run would pass for this one's. */
 export async function clearFrames(folder: string): Promise<void> {
@@ -46,6 +50,20 @@ export async function saveFrame(folder: string, index: number, frame: Frame): Pr
   return file;
 }
 
+async function runHere(command: RunCommand, output: Destination, onText?: (text: string) => void): Promise<Exit> {
+  const env = { ...inheritedEnvironment(), ...command.environment };
+  const relay = onText && (await relayOutput([output, process.stderr], onText));
+  const stdio = [0, ...(relay?.descriptors ?? [output.fd, 2])];
+  const child = startTied(() => spawn(command.program, command.args, { cwd: command.workingDirectory, env, stdio }));
+  // A terminal sends Ctrl+C to the program itself.
+  const stopListening = onStopSignal(
+    (name) => (name === 'SIGINT' && process.stdin.isTTY) || !child.pid || void signalDescendants(child.pid, name),
+  );
+  const ended = once(child, 'exit').finally(() => relay?.finish());
+  const [status, signal] = (await ended.finally(stopListening)) as [number, Exit['signal']];
+  return { status, signal };
+}
+
 async function runProgram(run: RunCommand, site: Site, flags: RunFlags): Promise<number> {
   const { frames: folder, maxFrames = Infinity, divertOutput } = flags;
   if (folder) await clearFrames(folder);
@@ -58,21 +76,12 @@ async function runProgram(run: RunCommand, site: Site, flags: RunFlags): Promise
     return { hasWindow: false, stop: shown >= maxFrames };
   };
   const server = await serveFrames(onFrame, (error) => (failure ??= error));
-  const withFrames = { ...run, environment: { ...run.environment, ...server.environment } };
-  const command = await site.launch(withFrames, { terminal: false });
-  const env = { ...inheritedEnvironment(), ...command.environment };
+  const command = await site.launch(run, server.address);
   const watcher = new OutputWatcher();
   const output = divertOutput ? process.stderr : process.stdout;
-  const relay = flags.explain ? await relayOutput([output, process.stderr], (text) => watcher.add(text)) : undefined;
-  const stdio = [0, ...(relay?.descriptors ?? [output.fd, 2])];
-  const child = startTied(() => spawn(command.program, command.args, { cwd: command.workingDirectory, env, stdio }));
-  // A terminal sends Ctrl+C to the program itself.
-  const stop = (name: NodeJS.Signals) =>
-    (name === 'SIGINT' && process.stdin.isTTY) || !child.pid || void signalDescendants(child.pid, name);
-  for (const name of STOP_SIGNALS) process.on(name, stop);
-  const [status, signal] = (await once(child, 'exit').finally(() =>
-    Promise.all([server.close(), relay?.finish()]),
-  )) as [number, NodeJS.Signals | null];
+  const onText = flags.explain ? (text: string) => watcher.add(text) : undefined;
+  const running = command.standIn ? standIn(command.standIn, output, onText) : runHere(command, output, onText);
+  const { status, signal } = await running.finally(() => server.close());
 
   const isInterrupted = STOP_SIGNALS.some((name) => name === signal);
   if (failure && !isInterrupted) throw failure;
@@ -92,6 +101,9 @@ async function buildToRun(
   args: string[],
   flags: RunFlags,
 ): Promise<(Runnable & { built: BuildResult }) | undefined> {
+  if (parseDeviceChoice(flags.device).host) (await import('../../core/devices/remote/connection')).expectProgram();
+  // The catalogue's patterns take 15 ms to compile, and a build that lasts leaves this process idle.
+  if (flags.explain) setTimeout(() => explainLog('\n', 'program'), IDLE_AFTER_MS).unref();
   const result = await buildAndReport(target, { ...flags, toRun: true });
   const { run, device } = result;
   if (!result.ok) {

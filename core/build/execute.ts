@@ -96,12 +96,14 @@ export async function execute(steps: Step[], options: ExecuteOptions): Promise<O
 
   let shortcutsUnderWay = 0;
   async function tryShortcut(step: Step) {
-    // Shortcuts work on the compiler's intermediate files, which are not here.
-    if (!step.shortcut || remote) return undefined;
+    if (!step.shortcut) return undefined;
     if (shortcutsUnderWay >= MAX_SHORTCUTS)
       return { declined: t`${MAX_SHORTCUTS} files were already compiling in phases` };
-    if (limit.pendingCount > MAX_WAITING_STEPS)
-      return { declined: t`so many files were waiting that no core was free` };
+    // A host keeps no phases, so there they gain only from a spare core for each step.
+    const isBusy = remote
+      ? 2 * (limit.activeCount + limit.pendingCount) > remote.cores
+      : limit.pendingCount > MAX_WAITING_STEPS;
+    if (isBusy) return { declined: t`so many files were waiting that no core was free` };
     shortcutsUnderWay++;
     return step.shortcut(step, session).finally(() => shortcutsUnderWay--);
   }
@@ -114,10 +116,11 @@ export async function execute(steps: Step[], options: ExecuteOptions): Promise<O
       const isRecorded = ok && records.rememberRead(step, log, startedMs, read);
       return { step, ok, log, ran: true, why: { reason, phases }, isRecorded };
     }
-    const [, { ok, log }] = await Promise.all([remote?.clear(step), runActions(step, session, remote)]);
+    const [actions, declined] = short && 'instead' in short ? [[short.instead]] : [step.actions, short];
+    const [, { ok, log }] = await Promise.all([remote?.clear(step), runActions({ ...step, actions }, session, remote)]);
     if (ok) await remote?.collect(step, judged.get(step) ?? [], () => records.filesToRemember(step));
     const isRecorded = ok && records.remember(step, log, startedMs);
-    return { step, ok, log, ran: true, why: { reason, ...short }, isRecorded };
+    return { step, ok, log, ran: true, why: { reason, ...declined }, isRecorded };
   }
 
   async function run(step: Step, reason: string): Promise<Outcome> {

@@ -68,8 +68,11 @@ export interface ShortcutResult extends ToolResult, Pick<Rebuild, 'phases'> {
   read: string[] | undefined;
 }
 
-/** Gives the output and the log that the step's actions would, or says why it cannot be sure to. */
-export type Shortcut = (step: Step, session: Session) => Promise<ShortcutResult | { declined: string }>;
+/** Gives the output and the log that the step's actions would, or a quicker command for them, or says why it cannot be sure to. */
+export type Shortcut = (
+  step: Step,
+  session: Session,
+) => Promise<ShortcutResult | { instead: Command } | { declined: string }>;
 
 export interface Step {
   label: string;

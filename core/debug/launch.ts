@@ -103,7 +103,7 @@ export interface Connection {
 
 export async function connect(site: Site, workingDirectory: string): Promise<Connection> {
   const relay = { program: '/bin/sh', args: ['-c', RELAY, site.folder], workingDirectory, environment: {} };
-  const { program, args, environment } = await site.launch(relay, { terminal: false });
+  const { program, args, environment } = await site.launch(relay);
   const child = spawn(program, args, {
     env: { ...inheritedEnvironment(), ...environment },
     stdio: ['pipe', 'pipe', 'ignore'],

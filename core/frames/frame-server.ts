@@ -1,12 +1,12 @@
 import type { Socket } from 'node:net';
-import { FRAMES_VARIABLE, type Frame } from '../../protocol/frame';
+import type { Frame } from '../../protocol/frame';
 import type { ProgramInput } from '../../protocol/running';
 import { listenPrivately } from '../process/private-socket';
 import { encodeInput, encodeReceipt, readFrames, type ReadOptions, type Receipt } from './wire';
 
 export interface FrameServer {
-  /** For the program. */
-  environment: Record<string, string>;
+  /** For the program's `FRAMES_VARIABLE`. */
+  address: string;
   send(input: ProgramInput): void;
   close(): Promise<void>;
 }
@@ -32,7 +32,7 @@ export async function serveFrames(
     }
   });
   return {
-    environment: { [FRAMES_VARIABLE]: listener.address },
+    address: listener.address,
     send(input) {
       if (latest?.writable && latest.writableLength < MAX_UNREAD_BYTES) latest.write(encodeInput(input));
     },

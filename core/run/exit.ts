@@ -4,6 +4,12 @@ import type { RunCommand } from '../../protocol/build';
 import { t } from '../../protocol/i18n';
 import { UserError } from '../user-error';
 
+/** The status counts only if no signal ended the process. */
+export interface Exit {
+  status: number;
+  signal: NodeJS.Signals | null;
+}
+
 const CRASHES: Partial<Record<NodeJS.Signals, string>> = {
   SIGSEGV: t`it used memory that is not its own. A device pointer read on the host does this`,
   SIGBUS: t`it used memory that is not its own`,

@@ -29,6 +29,8 @@ export interface RemoteMachine {
   folder: string;
   /** The one here for what is known about it. */
   localFolder: string;
+  /** Differs whenever its tools, or the variables that they read, may have changed. */
+  identity: string;
   /** Programs run through Slurm, on GPUs that are not known beforehand. */
   isCluster: boolean;
   /** How many compilers may run at once. */

@@ -48,10 +48,7 @@ export function linesAt(site: Site): LineReader {
     for (let first = 0; program && first < offsets.length; first += OFFSETS_IN_ONE_COMMAND) {
       const asked = offsets.slice(first, first + OFFSETS_IN_ONE_COMMAND).map((offset) => offset.toString(16));
       const args = ['-aCfie', module, ...asked];
-      const command = await site.launch(
-        { program, args, workingDirectory: site.folder, environment: {} },
-        { terminal: false },
-      );
+      const command = await site.launch({ program, args, workingDirectory: site.folder, environment: {} });
       const environment = { ...inheritedEnvironment(), ...command.environment };
       const { log } = await runTool(command, { environment, workingDirectory: command.workingDirectory });
       output += log.replace(/^\S*addr2line: .*\n/gm, '');

@@ -50,8 +50,7 @@ export class ProgramRun {
     const onError = (error: unknown) => signal.aborted || workspace.warn(describeFailure(error).message);
     const server = await serveFrames((frame) => this.show(frame), onError, { reusesMemory: true });
     this.server = server;
-    const withFrames = { ...watched, environment: { ...watched.environment, ...server.environment } };
-    const command = await site.launch(withFrames, { terminal: true });
+    const command = await site.launch(watched, server.address);
     if (signal.aborted || !workspace.trusted) {
       await Promise.all([site.close(), server.close()]);
       return;

@@ -3,7 +3,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { t } from '../../../protocol/i18n';
 import { cacheKey, readEntry, writeEntry } from '../../build/content-cache';
-import type { Session, Shortcut, ShortcutResult, Step } from '../../build/step';
+import type { Session, Shortcut, Step } from '../../build/step';
 import { compilerVariables } from '../../build/step-records';
 import { optionFilesOf } from '../../project/extra-flags';
 import type { Toolkit } from '../../toolchain/toolkit';
@@ -12,6 +12,7 @@ import { withFatbin } from './host-object';
 import { checkHostOptions, PLANNED_FOLDER, planPhases, type Phase } from './phase-plan';
 import { PhaseRunner } from './phase-runner';
 import { PhaseSchedule } from './phase-schedule';
+import { phaseScript } from './phase-script';
 
 export interface PhasedCommand {
   toolkit: Toolkit;
@@ -32,7 +33,8 @@ async function askNvcc({ toolkit, args }: PhasedCommand, session: Session): Prom
   const key = cacheKey([
     [planning, workDir, toolkit, toolchain.host, compilerVariables(toolchain)],
     [environment.PATH, environment.LD_LIBRARY_PATH],
-    [toolkit.nvcc, toolchain.host.program, ...ownFiles].map((file) => stamps.of(file)?.stamp),
+    toolchain.remote?.identity ??
+      [toolkit.nvcc, toolchain.host.program, ...ownFiles].map((file) => stamps.of(file)?.stamp),
   ]);
   const known = session.rebuild ? undefined : readEntry<string>(key);
   if (known) return parseDryRun(known.facts);
@@ -66,12 +68,17 @@ async function writeOutputs(
   write(step.output, phases.at(-1)?.kind === 'host compile' ? withFatbin(last, await mainOutput(phases.at(-2))) : last);
 }
 
-async function runPhases(command: PhasedCommand, step: Step, session: Session): Promise<ShortcutResult> {
+async function runPhases(command: PhasedCommand, step: Step, session: Session): ReturnType<Shortcut> {
   const [optionFile] = step.unit ? optionFilesOf(step.unit.settings) : [];
   if (optionFile) throw new NotUnderstood(t`some options are in ${optionFile}`);
   checkHostOptions(command.hostOptions);
   const dryRun = await askNvcc(command, session);
   const phases = planPhases(dryRun, session.toolchain.host.program).slice(0, command.onlyPreprocess ? 1 : undefined);
+  if (session.toolchain.remote) {
+    // Reusing a phase takes reading and rewriting its files, and those of a host are megabytes away.
+    if (phases.at(-1)?.kind !== 'host compile') throw new NotUnderstood(t`it makes no object`);
+    return { instead: phaseScript(phases, dryRun.variables, step) };
+  }
   const runner = new PhaseRunner(session, step, dryRun.variables);
   const schedule = new PhaseSchedule(phases, runner, session);
   try {

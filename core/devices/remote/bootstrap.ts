@@ -8,7 +8,7 @@ import { settingsFile, type Destination } from './settings';
 /** Only a folder with this file in it is ever written to or deleted. */
 export const FOLDER_MARKER = '.warpbench-remote';
 
-const UTILITIES = 'base64 find grep mkfifo script setsid stat tar tee timeout xargs';
+const UTILITIES = 'base64 find grep mkfifo script sed setsid stat tar tee timeout xargs';
 const STATUSES = { setup: 90, folder: 91, name: 92, utilities: 93, system: 94 };
 
 const explanations = (file: string): Record<keyof typeof STATUSES, [message: string, fix: string]> => ({

@@ -17,6 +17,7 @@ import { send } from './mirror';
 import { PathMap } from './path-map';
 import { makeFolders, makeLinks, readBytes, remove, stampsOf, upload } from './remote-files';
 import { runOn, type RemoteToolOptions } from './run-on';
+import { failureOn, fullDiskLine } from './shell';
 
 /** The host's files as they were when last asked about, by their names here. */
 class RemoteStamps extends FileStamps {
@@ -64,10 +65,13 @@ export class RemoteBuilder {
       map.toRemote(target),
     ]);
     // An include of "../other.h" needs the folder that it starts from, though nothing in that is read.
-    const folders = [workDir, ...context.units.flatMap(({ settings }) => settings.includeDirs)].filter((folder) =>
+    const temporary = path.join(workDir, 'temporary');
+    const folders = [temporary, ...context.units.flatMap(({ settings }) => settings.includeDirs)].filter((folder) =>
       map.isLocal(folder),
     );
     await Promise.all([
+      // What the tools of a stopped build left.
+      remove(connection.shell, [this.remote(temporary)]),
       makeLinks(connection.shell, links),
       makeFolders(
         connection.shell,
@@ -103,7 +107,7 @@ export class RemoteBuilder {
         shell,
         [output, ...alsoMakes].map((file) => this.remote(file)),
       ),
-      makeFolders(shell, [this.remote('temporary'), path.posix.dirname(this.remote(output))]),
+      makeFolders(shell, [path.posix.dirname(this.remote(output))]),
     ]);
   }
 
@@ -115,6 +119,8 @@ export class RemoteBuilder {
       environment: { TMPDIR: this.remote('temporary') },
     };
     const { ok, log } = await runOn(this.connection.shell, command, { ...own, signal, ...options });
+    // With our paths in it, the message would blame this machine's disk.
+    if (!ok && fullDiskLine(log)) throw failureOn(this.connection.shell.host, log);
     return { ok, log: map.toLocal(log) };
   }
 

@@ -39,6 +39,13 @@ const IDLE_MS = 10 * 60_000;
 
 const connections = new Map<string, Promise<Connection>>();
 
+let spareChannels = 0;
+
+/** A channel takes three round trips to open. From now on, a new connection opens those of a program and its frames at once. */
+export function expectProgram(): void {
+  spareChannels = 2;
+}
+
 /** It is kept with the record of what was sent, so that files of which there is no record are never built with. */
 function copyName(localFolder: string): Promise<string> {
   const file = path.join(localFolder, 'name');
@@ -61,16 +68,19 @@ function lostConnection(host: string, log: string): UserError {
 const localFolderOf = ({ host, folder, sshConfig }: Destination) =>
   cachePath('remotes', hashOf([host, folder, sshConfig], 10));
 
-/** Starts ssh, and gives the host's `sh` a script. Nothing keeps this process alive for it until `hold` is called. */
-function startSsh(destination: Destination, options: string[], script: string) {
+/** Starts ssh, whose input goes to the host's `sh`. Nothing keeps this process alive for it until `hold` is called. */
+function startSsh(destination: Destination, options: string[]) {
   const flags = ['BatchMode=yes', ...options].flatMap((option) => ['-o', option]);
   const { program, args } = sshCommand(destination, flags, REMOTE_SHELL);
   // In a group of its own, so that Ctrl+C reaches the remote program and not the connection.
   const child = spawn(program, args, { env: inheritedEnvironment(), detached: SHARES_CONNECTIONS, windowsHide: true });
-  child.stdin.on('error', () => {}).write(script);
+  child.stdin.on('error', () => {});
   const closed = once(child, 'close').catch(() => {});
   const ended = once(child, 'exit').then(
-    async ([status]) => (await Promise.race([closed, sleep(LAST_WORDS_MS)]), status as number | null),
+    async ([status]) => (
+      await Promise.race([closed, sleep(LAST_WORDS_MS, undefined, { ref: false })]),
+      status as number | null
+    ),
     (error: Error) => Promise.reject(new UserError('no-ssh', t`ssh did not start: ${error.message}`)),
   );
   const handles = [child, ...child.stdio.map((stream) => stream as Socket)];
@@ -80,10 +90,12 @@ function startSsh(destination: Destination, options: string[], script: string) {
 }
 
 /** When the shared connection has no session left, ssh makes another by itself. */
-function openChannel(destination: Destination, script: string): Channel {
-  const { input, output, errors, ended } = startSsh(destination, ['ControlMaster=no'], `${script}\n`);
+function openChannel(destination: Destination): Channel {
+  const { input, output, errors, ended } = startSsh(destination, ['ControlMaster=no']);
   const failed = () => Promise.reject(lostConnection(destination.host, ''));
-  return { input, output, errors, ended: ended.then((status) => status !== SSH_FAILED || failed()) };
+  const channel = { input, output, errors, ended: ended.then((status) => status !== SSH_FAILED || failed()) };
+  channel.ended.catch(() => {});
+  return channel;
 }
 
 function startFailure(host: string, status: number | null, log: string): UserError {
@@ -97,12 +109,18 @@ async function open(destination: Destination, signal?: AbortSignal): Promise<Con
   const [{ host }, localFolder] = [destination, localFolderOf(destination)];
   const script = bootstrapScript(destination, await copyName(localFolder));
   signal?.throwIfAborted();
-  const ssh = startSsh(destination, [], script);
+  const ssh = startSsh(destination, []);
+  ssh.input.write(script);
+  const spares: Channel[] = [];
   let idling: NodeJS.Timeout | undefined;
   const transport: Transport = {
     ...ssh,
     explain: async (log, isOpen) => (isOpen ? lostConnection(host, log) : startFailure(host, await ssh.ended, log)),
-    openChannel: (relay) => openChannel(destination, relay),
+    openChannel(relay) {
+      const channel = spares.splice(0, 1).find(({ input }) => input.writable) ?? openChannel(destination);
+      channel.input.write(`${relay}\n`);
+      return channel;
+    },
     hold(isNeeded) {
       ssh.hold(isNeeded);
       clearTimeout(idling);
@@ -115,6 +133,8 @@ async function open(destination: Destination, signal?: AbortSignal): Promise<Con
     signal?.removeEventListener('abort', ssh.kill);
     signal?.throwIfAborted();
   });
+  spares.push(...Array.from({ length: spareChannels }, () => openChannel(destination)));
+  void shell.ended.then(() => spares.forEach(({ input }) => input.end()));
   return { destination, shell, folder, localFolder };
 }
 

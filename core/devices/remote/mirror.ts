@@ -51,8 +51,9 @@ export function withLedger<Result>(
   });
 }
 
-const isOutdated = (file: string, { here }: Copy) =>
-  here.startsWith(TEXT) ? !existsSync(file) : here !== stampOf(file)?.stamp;
+/** Also true of one that may have arrived only in part. */
+const isOutdated = (file: string, { here, there }: Copy) =>
+  !there || (here.startsWith(TEXT) ? !existsSync(file) : here !== stampOf(file)?.stamp);
 
 interface Parcel extends Omit<Copy, 'there'> {
   file: string;
@@ -69,7 +70,14 @@ async function dispatch({ shell }: Connection, ledger: Ledger, parcels: Parcel[]
     remote,
     content: file in texts ? Buffer.from(texts[file] ?? '') : file,
   }));
-  const { done } = await upload(shell, uploads, signal);
+  const { done } = await upload(shell, uploads, signal).catch(async (error: unknown) => {
+    // Half a large file may be what fills the disk.
+    await remove(
+      shell,
+      uploads.map(({ remote }) => remote),
+    ).catch(() => {});
+    throw error;
+  });
   const stamps = stampsOf(
     shell,
     parcels.map(({ remote }) => remote),

@@ -1,5 +1,6 @@
 /** Finds a host's toolkit, compiler and GPUs. The tools' answers are read as those of this machine's are. */
 import { t } from '../../../protocol/i18n';
+import { hashOf } from '../../fingerprint';
 import { quoteForShell } from '../../process/quoting';
 import { errorOf } from '../../toolchain/faults';
 import { parseGraphics, SMI_QUERY, type Graphics } from '../../toolchain/gpus';
@@ -25,7 +26,7 @@ const FIND_TOOLS = `${SECTIONS}
 
 /** Quick to ask, and different whenever the other answers may be. */
 const IDENTITY = `${FIND_TOOLS}
-  ls -lLi "$nvcc" $compilers /dev/nvidia[0-9]*
+  ls -lLi "$nvcc" "$nvcc.profile" $compilers /dev/nvidia[0-9]*
   cat /proc/driver/nvidia/version /proc/sys/kernel/random/boot_id
   section variables
   env | grep -E '^(PATH|CUDA_VISIBLE_DEVICES|WARPBENCH_NVRTC|NVCC_.*|INCLUDES|LIBRARIES|CPATH|C(PLUS)?_INCLUDE_PATH|LIBRARY_PATH)=' | sort`;
@@ -132,6 +133,7 @@ export async function findRemoteToolchain(
       name,
       folder,
       localFolder,
+      identity: hashOf(identity),
       isCluster,
       cores: Math.min(cores, MAX_CORES[isCluster ? 'cluster' : 'host']),
       driver: graphics.driver,

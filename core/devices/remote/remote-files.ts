@@ -144,8 +144,15 @@ export async function upload(
 
 export const readBytes = (shell: Shell, file: string): Promise<Buffer> => call(shell, `cat -- ${quoteForShell(file)}`);
 
-export async function download(shell: Shell, remote: string, bytes: number, file: string): Promise<void> {
+export async function download(
+  shell: Shell,
+  remote: string,
+  bytes: number,
+  file: string,
+  signal?: AbortSignal,
+): Promise<void> {
+  signal?.throwIfAborted();
   await mkdir(path.dirname(file), { recursive: true });
   if (bytes <= MAX_INLINE_BYTES) return writeFile(file, await readBytes(shell, remote));
-  await transfer(shell, ['cat', '--', remote], ({ output }) => pipeline(output, createWriteStream(file)));
+  await transfer(shell, ['cat', '--', remote], ({ output }) => pipeline(output, createWriteStream(file), { signal }));
 }

@@ -1,6 +1,7 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { BuildResult } from '../../../protocol/build';
 import type { TuneResult } from '../../../protocol/lab';
@@ -8,7 +9,7 @@ import { DEFAULT_LAUNCH } from '../../../protocol/launch';
 import { Debugged } from '../../../testing/debugged';
 import { writeNvidiaSmi } from '../../../testing/machine';
 import { TestProject } from '../../../testing/project';
-import { FarMachine, hasSshd, inTerminal, until } from '../../../testing/ssh';
+import { FarMachine, hasSshd, inTerminal, SMALL_DISK_BYTES, until } from '../../../testing/ssh';
 import { hasNvcc, hasProgram } from '../../../testing/tools';
 import { openRig } from '../../lab/rig';
 import { findKernel, prepareForLab } from '../../lab/subject';
@@ -101,6 +102,36 @@ describe.skipIf(!hasSshd)('over a real sshd that sees none of our files', () => 
     expect(kernels).toMatchObject([{ name: 'paint', file: project.path('main.cu'), line: 3 }]);
     expect((await build(project, 'box')).rebuilt).toEqual([]);
   });
+
+  it.skipIf(!hasNvcc || availableParallelism() < 2)(
+    "runs nvcc's phases side by side, to the same program",
+    async () => {
+      const project = new TestProject(
+        { 'main.cu': '#include "a #$.h"\n__global__ void k(int *p) { *p = V; }\nint main() { return V; }' },
+        'plain',
+      );
+      const built = async (value: number, ...args: string[]) => {
+        project.write({ 'a #$.h': `#define V ${value}` });
+        const { stdout } = await cli(project, ['build', '.', '--device', 'box', '--json', ...args]);
+        const { output, why, kernels } = JSON.parse(stdout) as BuildResult;
+        const program = output?.replace('box:/mnt', far.root) ?? '';
+        const code = execFileSync('objdump', ['-s', '-j', '.text', '-j', '.nvFatBinSegment', program], {
+          maxBuffer: 1e8,
+        });
+        return {
+          why: why['main.cu'],
+          kernels,
+          status: spawnSync(program).status,
+          code: String(code).replace(program, ''),
+        };
+      };
+      await built(1);
+      const phased = await built(2);
+      expect([phased.why, phased.status]).toEqual([{ reason: expect.stringContaining('a #$.h') }, 2]);
+      const plain = await built(2, '--set', 'cuda.cachePhases=false');
+      expect([phased.kernels, phased.code === plain.code]).toEqual([plain.kernels, true]);
+    },
+  );
 
   it('builds referenced libraries there, and runs the commands after a build beside its output', async () => {
     const project = new TestProject({
@@ -215,6 +246,49 @@ describe.skipIf(!hasSshd)('over a real sshd that sees none of our files', () => 
       await untilNothingRuns();
     },
   );
+
+  it.for(['cpu', 'box:cpu'])('passes a signal on once to a program on %s', async (device) => {
+    const project = new TestProject({
+      'main.c': `#include <signal.h>
+        #include <stdio.h>
+        #include <unistd.h>
+        volatile int count;
+        void note(int number) { count++, write(1, "heard", 5); }
+        int main() { signal(SIGTERM, note), write(1, "waiting", 7), getchar(), usleep(300000); return count; }`,
+    });
+    const running = far.startCli(project.folder, ['run', '.', '--device', device]);
+    await running.printed('waiting');
+    running.child.kill('SIGTERM');
+    await running.printed('heard');
+    running.child.stdin.end('\n');
+    expect((await running.ended).status).toBe(1);
+  });
+
+  it.skipIf(!hasNvcc)("names the host's full disk, leaves no half file, and then goes on", async () => {
+    const project = new TestProject({
+      'main.cu': 'int main() { return 3; }',
+      'in.bin': Buffer.alloc(SMALL_DISK_BYTES, 1),
+    });
+    const env = { WARPBENCH_CONFIG: project.path('../settings') };
+    writeNvidiaSmi(far.path('named'), {
+      name: 'A GPU that is only a name',
+      capability: '9.0',
+      driver: '580.1',
+      cuda: '13.0',
+    });
+    far.configure({ box: { folder: '/mnt/small', setup: 'PATH=/mnt/named:$PATH' } }, env.WARPBENCH_CONFIG);
+    const attempt = (...args: string[]) => cli(project, ['run', '.', '--device', 'box:gpu', '--', ...args], { env });
+    const advice = expect.stringContaining('warpbench remote clean box');
+    const freeBytes = () => fs.statfsSync(far.smallDisk).bavail * fs.statfsSync(far.smallDisk).bsize;
+    expect((await attempt()).status).toBe(3);
+    project.write({ 'main.cu': 'int main() { return 4; }' });
+    fs.writeFileSync(`${far.smallDisk}/filler`, Buffer.alloc(freeBytes() - 300_000));
+    expect(await attempt()).toMatchObject({ status: 1, stderr: advice });
+    fs.rmSync(`${far.smallDisk}/filler`);
+    expect(await attempt('in.bin')).toMatchObject({ status: 255, stderr: advice });
+    expect(freeBytes()).toBeGreaterThan(1_000_000);
+    expect((await attempt()).status).toBe(4);
+  });
 
   it.for(['cancelled', 'cut off'])('ends the compilers of a build that is %s', async (cause) => {
     const project = new TestProject({ 'main.c': '#include "/mnt/endless"' });

@@ -1,8 +1,8 @@
 /** What a build on a host leaves for whoever runs it. */
 import { chmod } from 'node:fs/promises';
-import path from 'node:path';
 import type { Report } from '../../build/last-build';
 import type { PreparedBuild } from '../../build/prepare';
+import { programFoldersOf } from '../../toolchain/toolkit';
 import type { RemoteBuilder } from './builder';
 import { dataFilesOf } from './data-files';
 import { srunOptions } from './slurm';
@@ -22,9 +22,7 @@ export async function remoteResult(
     host: builder.connection.shell.host,
     paths,
     projectFolder: project.folder,
-    toolFolders: toolchain.toolkit
-      ? ['bin', 'compute-sanitizer'].map((part) => path.posix.join(toolchain.toolkit?.root ?? '', part))
-      : [],
+    toolFolders: programFoldersOf(toolchain.toolkit),
     srun: toolchain.remote?.isCluster ? srunOptions(settings) : undefined,
     data,
   };

@@ -86,11 +86,11 @@ export class RunFolder {
     });
   }
 
-  bringBack({ say }: Attachment): Promise<void> {
+  bringBack({ say }: Attachment, signal?: AbortSignal): Promise<void> {
     return this.inTurn(async () => {
       const { connection, map, listing: before = new Map(), remote } = this;
       this.listing = await listBelow(connection.shell, map, this.watched);
-      const { written, beside, left, misnamed } = await bringBack(connection, map, before, this.listing);
+      const { written, beside, left, misnamed } = await bringBack(connection, map, before, this.listing, signal);
       const shown = (file: string) => path.relative(remote.projectFolder, file);
       if (written.length > 0)
         say(

@@ -31,11 +31,16 @@ const PING_MS = 5000;
 const MAX_LOG_CHARACTERS = 8192;
 const EVENT_LINE = new RegExp(`${EVENT}(\\w+):(.*)`);
 
+/** The line of a log that shows a full disk. */
+export const fullDiskLine = (log: string): string | undefined =>
+  log.split('\n').find((line) => /No space left on device|Disk quota exceeded|: Wrote only \d/.test(line));
+
 /** From what a utility printed. */
 export function failureOn(host: string, log: string): UserError {
-  const isFull = /No space left|quota|Wrote only/.test(log);
-  return new UserError(isFull ? 'disk-full' : 'remote-failed', t`On ${host}: ${log.split('\n')[0] ?? ''}`, {
-    fix: isFull ? t`Free some room with "warpbench remote clean ${host}", or choose another "folder".` : undefined,
+  const full = fullDiskLine(log);
+  const line = full ?? log.split('\n')[0] ?? '';
+  return new UserError(full ? 'disk-full' : 'remote-failed', t`On ${host}: ${line}`, {
+    fix: full ? t`Free some room with "warpbench remote clean ${host}", or choose another "folder".` : undefined,
   });
 }
 

@@ -1,7 +1,7 @@
 /** A run on a host: in the host's copy of the project's folder, and on a cluster inside one Slurm job. */
 import { randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
 import { connect as connectTo } from 'node:net';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { ATTACH_COMMAND, type RemoteRun, type RunCommand } from '../../../protocol/build';
@@ -10,7 +10,7 @@ import { narrateQueue, type QueueListener } from '../../../protocol/remote';
 import { installedPath } from '../../paths';
 import { listenPrivately, type PrivateSocket } from '../../process/private-socket';
 import type { Runnable, Site } from '../../run/site';
-import { makeScratchFolder } from '../../scratch';
+import { scratchOnDemand } from '../../scratch';
 import type { Shell } from './shell';
 import { connect } from './connection';
 import { PathMap } from './path-map';
@@ -45,9 +45,8 @@ export async function openRemoteSite(
   const { shell: login } = connection;
   // Not in /tmp, which a cluster's nodes do not share.
   const folder = `${connection.folder}/runs/${randomUUID()}`;
-  const [files, collected] = await Promise.all([RunFolder.open(connection, run, remote), makeScratchFolder()]);
-  const made = Promise.all([makeFolders(login, [folder]), login.markTemporary(folder)]);
-  made.catch(() => {});
+  const [files, collected] = [await RunFolder.open(connection, run, remote), scratchOnDemand()];
+  let made: Promise<unknown> | undefined;
   const map = new PathMap(remote.paths);
   const [listeners, serving]: [PrivateSocket[], Promise<void>[]] = [[], []];
   const closing = new AbortController();
@@ -69,14 +68,18 @@ export async function openRemoteSite(
     return (await job).shell;
   }
 
-  const workOf = ({ program, args, workingDirectory, environment }: RunCommand, relay?: Relay): RemoteWork => ({
+  const workOf = (
+    { program, args, workingDirectory, environment }: RunCommand,
+    address?: string,
+    relay?: Relay,
+  ): RemoteWork => ({
     toLocal: (text) => map.toLocal(text),
     onFailure: (message) => (site.failure ??= message),
     async start(attachment) {
       const filled = Promise.all([files.fill(attachment), made]);
       // A job would hold its GPU while the files are sent.
       if (remote.srun) await filled;
-      const [shell, address] = [await shellFor(attachment), environment[FRAMES_VARIABLE]];
+      const shell = await shellFor(attachment);
       const pipes = address ? relayOn(shell, 'frames') : undefined;
       if (pipes) shell.tell(`mkfifo ${pipes.name}.in ${pipes.name}.out`);
       const frames = pipes && { [FRAMES_VARIABLE]: `${shell.session}/${pipes.name}.out` };
@@ -96,14 +99,18 @@ export async function openRemoteSite(
       const mayBeSlurms = job && signal === 'SIGTERM' && !attachment.signal.aborted;
       const ending =
         mayBeSlurms && (await Promise.race([job?.then(({ shell }) => shell.ended), setTimeout(JOB_ENDING_MS)]));
-      await files.bringBack(attachment);
+      // What a stopped program has written still comes back, but a stop from now on ends the wait for it.
+      await files.bringBack(attachment, attachment.signal.aborted ? undefined : attachment.signal);
       if (ending) throw ending;
     },
   });
 
   const site: Site = {
     device,
-    folder,
+    get folder() {
+      (made ??= Promise.all([makeFolders(login, [folder]), login.markTemporary(folder)])).catch(() => {});
+      return folder;
+    },
     async findTool(name) {
       const script =
         'name=$1; shift; for folder; do [ -x "$folder/$name" ] && exec echo "$folder/$name"; done; command -v "$name"';
@@ -113,9 +120,9 @@ export async function openRemoteSite(
       });
       return ok ? log.trim() : undefined;
     },
-    async launch(command) {
+    async launch(command, frames) {
       // Its channel opens while the stand-in starts.
-      const work = workOf(command, remote.srun ? undefined : relayOn(login));
+      const work = workOf(command, frames, remote.srun ? undefined : relayOn(login));
       const listener = await listenPrivately((socket) => {
         const served = serveStandIn(socket, work);
         serving.push(served);
@@ -125,18 +132,19 @@ export async function openRemoteSite(
       return {
         program: process.execPath,
         args: [installedPath('dist', 'cli.cjs'), ATTACH_COMMAND, listener.address],
-        workingDirectory: collected,
+        workingDirectory: tmpdir(),
         environment: { ELECTRON_RUN_AS_NODE: '1' },
+        standIn: listener.address,
       };
     },
     async collect() {
       const written = await listFiles(login, folder);
       await Promise.all(
         [...written].map(([file, { bytes }]) =>
-          download(login, file, bytes, path.join(collected, file.slice(folder.length))),
+          download(login, file, bytes, path.join(collected.get(), file.slice(folder.length))),
         ),
       );
-      return collected;
+      return collected.get();
     },
     localPath: (file) => (file.startsWith(map.paths.mirror) ? path.normalize(map.toLocal(file)) : file),
     sitePath: (file) => map.toRemote(file),
@@ -146,8 +154,8 @@ export async function openRemoteSite(
       await Promise.all(serving);
       for (const relay of relays) relay.close();
       await job?.then((started) => started.close()).catch(() => {});
-      login.discard(folder);
-      await rm(collected, { recursive: true, force: true });
+      if (made) login.discard(folder);
+      await collected.remove();
     },
   };
   return site;

@@ -55,12 +55,18 @@ function* placesFor(file: string, host: string): Generator<string, never> {
   for (let number = 1; ; number++) yield path.join(dir, `${name}.${host}${number > 1 ? `-${number}` : ''}${ext}`);
 }
 
-export function bringBack(connection: Connection, map: PathMap, before: Listing, after: Listing): Promise<Returned> {
+export function bringBack(
+  connection: Connection,
+  map: PathMap,
+  before: Listing,
+  after: Listing,
+  signal?: AbortSignal,
+): Promise<Returned> {
   const { shell } = connection;
   const changed = [...after].filter(([file, { stamp }]) => before.get(file)?.stamp !== stamp);
   const returned: Returned = { written: [], beside: [], left: [], misnamed: [] };
   if (changed.length === 0) return Promise.resolve(returned);
-  return withLedger(connection, undefined, async (ledger) => {
+  return withLedger(connection, signal, async (ledger) => {
     let room = MAX_WRITTEN_BYTES;
     for (const [remote, { stamp: there, bytes }] of changed.sort(([, a], [, b]) => a.bytes - b.bytes)) {
       if (remote.includes('\uFFFD')) {
@@ -74,7 +80,7 @@ export function bringBack(connection: Connection, map: PathMap, before: Listing,
       const file = path.normalize(map.toLocal(remote));
       const partial = path.join(path.dirname(file), `.warpbench-${randomUUID()}`);
       try {
-        await download(shell, remote, bytes, partial);
+        await download(shell, remote, bytes, partial, signal);
         // A project file says what is run on this machine, which is not for the other one to decide.
         const isProjectFile = path.basename(file) === PROJECT_FILE_NAME;
         const copy = ledger.get(file);

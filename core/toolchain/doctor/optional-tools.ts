@@ -1,5 +1,4 @@
 /** The tools that single features need. */
-import path from 'node:path';
 import type { Installation, OptionalTool } from '../../../protocol/doctor';
 import { sentences, t } from '../../../protocol/i18n';
 import { findMatlabs, octaveFolders } from '../../interop/matlab/hosts';
@@ -11,7 +10,7 @@ import { resolveLinks } from '../folders';
 import type { Inventory } from '../inventory';
 import { findNvrtc } from '../nvrtc';
 import { askTool, BRIEFLY_MS, remembered } from '../probe-cache';
-import type { Toolkit } from '../toolkit';
+import { programFoldersOf, type Toolkit } from '../toolkit';
 
 type Found = OptionalTool['found'];
 const FROM_TOOLKIT = t`Add it with the CUDA toolkit's installer.`;
@@ -20,7 +19,7 @@ export function findOptionalTools(
   { environment, isAllowed, choices }: Inventory,
   toolkit?: Toolkit,
 ): Promise<OptionalTool[]> {
-  const toolkitFolders = toolkit ? ['bin', 'compute-sanitizer'].map((name) => path.join(toolkit.root, name)) : [];
+  const toolkitFolders = programFoldersOf(toolkit);
 
   /** A program that gives no version does not work: Windows, for one, has a python.exe that only opens its store. */
   function working(names: string[], moreFolders: string[] = []): Promise<Found> {

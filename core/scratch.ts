@@ -55,6 +55,6 @@ export function scratchOnDemand(): { get: () => string; remove: () => Promise<vo
   let folder: string | undefined;
   return {
     get: () => (folder ??= newScratchFolder()),
-    remove: async () => void (folder && (await rm(folder, { recursive: true, force: true }))),
+    remove: () => (folder ? rm(folder, { recursive: true, force: true }) : Promise.resolve()),
   };
 }

@@ -12,6 +12,7 @@ async function sentFrom(project: TestProject) {
   return { files: files.map((file) => path.relative(project.folder, file)).sort(), note };
 }
 
+const native = (name: string) => path.normalize(name);
 const emptyFiles = (names: string[]) => Object.fromEntries(names.map((name) => [name, '']));
 
 it('sends what strings name from a bare folder, and nothing hidden or far off', async () => {
@@ -41,14 +42,14 @@ it('sends nothing from beside the project unless it is listed, and says so', asy
     'main.c': `#include "../common.h"
       const char *names[] = {"../taxes.pdf", "../Documents/", "../in/%d.raw", "../out/new.txt"};`,
   });
-  const shown = (...names: string[]) => expect.stringContaining(`Not sent: ${names.map(path.normalize).join(', ')}`);
+  const shown = (...names: string[]) => expect.stringContaining(`Not sent: ${names.map(native).join(', ')}`);
   expect(await sentFrom(project)).toEqual({ files: [], note: shown('../taxes.pdf', '../Documents', '../in/%d.raw') });
   const { named } = await dataFilesOf(await prepareBuild({ target: project.folder, device: 'cpu' }));
   expect(named).toContain(project.path('../out'));
   expect(named).not.toContain(project.path('../Documents/Diary'));
   project.write({ 'warpbench.json': { version: 1, remote: { files: ['../in/*', '../taxes.pdf'] } } });
   expect(await sentFrom(project)).toEqual({
-    files: ['../in/1.raw', '../taxes.pdf', 'main.c', 'warpbench.json'].map(path.normalize),
+    files: ['../in/1.raw', '../taxes.pdf', 'main.c', 'warpbench.json'].map(native),
     note: shown('../Documents'),
   });
 });

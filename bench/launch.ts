@@ -11,7 +11,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Sandbox } from '../e2e/fixture';
 import { repositoryRoot } from '../scripts/run-script';
 import { median, printTable } from './measure';
-import { bareMonaco, measureInWindow, usageOf, writeBareApp } from './window';
+import { measureInWindow, MONACO_BUILDS, monacoPage, usageOf, writeBareApp } from './window';
 
 /** The first start stays long enough to store its compiled code. */
 const WARM_UP_ROUNDS = 2;
@@ -75,7 +75,9 @@ async function launch(sandbox: Sandbox): Promise<void> {
   };
   const subjects = [
     await subject('Empty window', '', 'true'),
-    await subject('Bare Monaco', bareMonaco(SOURCE, 1), EDITABLE),
+    ...(await Promise.all(
+      Object.entries(MONACO_BUILDS).map(([name, imports]) => subject(name, monacoPage(imports, SOURCE, 1), EDITABLE)),
+    )),
     await subject('Warpbench', '', EDITABLE, 'new'),
     await subject('Warpbench, trusted folder', '', EDITABLE, 'trusted'),
   ];

@@ -1,14 +1,14 @@
 /**
  * Keystroke-to-paint time in a 20,000-line CUDA file: Warpbench with everything running, beside a bare Monaco page in
- * the same Electron, and both again while Warpbench builds. Run "npm run build && npx tsx bench/typing.ts".
+ * the same Electron, and each again while Warpbench builds. Run "npm run build && npx tsx bench/typing.ts".
  */
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { _electron, type Page } from '@playwright/test';
+import { _electron, type ElectronApplication, type Page } from '@playwright/test';
 import { provideElectron } from '../cli/app/electron-binary';
 import type { Sandbox } from '../e2e/fixture';
 import { printTable, quantile, type Row } from './measure';
-import { bareMonaco, measureInWindow, writeBareApp } from './window';
+import { measureInWindow, MONACO_BUILDS, monacoPage, writeBareApp } from './window';
 
 const LINES = 20_000;
 /** Inside the kernel in the middle of the file. */
@@ -33,7 +33,7 @@ __global__ void kernel${number}(float *values, float scale, int count) {
 const SOURCE = `${Array.from({ length: LINES / 10 }, (_, number) => kernel(number)).join('')}int main() {}\n`;
 
 /** Keeps a compiler busy for as long as the typing takes. */
-const SLOW_SOURCE = Array.from({ length: 10_000 }, (_, number) => kernel(LINES + number)).join('');
+const SLOW_SOURCE = Array.from({ length: 16_000 }, (_, number) => kernel(LINES + number)).join('');
 
 /** A message posted from an animation frame arrives once that frame has been painted. */
 const RECORD_PAINTS = `
@@ -63,17 +63,23 @@ async function typeStatement(page: Page): Promise<number[]> {
 
 async function typing(sandbox: Sandbox): Promise<void> {
   const { executable, flags } = provideElectron();
-  const main = await writeBareApp(path.join(sandbox.root, 'bare'), bareMonaco(SOURCE, TYPING_LINE));
-  const bare = await _electron.launch({ executablePath: executable, args: [...flags, main] });
+  const baselines: ElectronApplication[] = [];
+  const pages: Record<string, Page> = {};
   try {
+    for (const [name, imports] of Object.entries(MONACO_BUILDS)) {
+      const main = await writeBareApp(path.join(sandbox.root, name), monacoPage(imports, SOURCE, TYPING_LINE));
+      const baseline = await _electron.launch({ executablePath: executable, args: [...flags, main] });
+      baselines.push(baseline);
+      pages[name] = await baseline.firstWindow();
+    }
     const app = await sandbox.launchWith({ 'long.cu': SOURCE, 'slow.cu': SLOW_SOURCE });
     await app.trust();
     const clangd = await app.statusBar.getByRole('button', { name: /clangd \d|No clangd/ }).innerText();
     await app.openFile(`long.cu:${TYPING_LINE}`);
-    const pages = { 'Bare Monaco': await bare.firstWindow(), [`Warpbench, ${clangd}`]: app.page };
+    pages[`Warpbench, ${clangd}`] = app.page;
     for (const page of Object.values(pages)) await page.evaluate(RECORD_PAINTS);
     const rows: Row[] = [];
-    const typeInBoth = async (meanwhile: string) => {
+    const typeInEach = async (meanwhile: string) => {
       for (const [name, page] of Object.entries(pages)) {
         const latenciesMs = await typeStatement(page);
         const at = (fraction: number) => quantile(latenciesMs, fraction);
@@ -86,15 +92,15 @@ async function typing(sandbox: Sandbox): Promise<void> {
         });
       }
     };
-    await typeInBoth('Nothing');
+    await typeInEach('Nothing');
     await app.runCommand('Build');
     await app.statusBar.getByText('Building').waitFor();
     await app.openFile(`long.cu:${TYPING_LINE}`);
-    await typeInBoth('A build');
+    await typeInEach('A build');
     if (!(await app.statusBar.getByText('Building').isVisible())) throw new Error('The build ended too soon.');
     printTable(rows);
   } finally {
-    await bare.close();
+    await Promise.all(baselines.map((baseline) => baseline.close()));
   }
 }
 

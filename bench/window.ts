@@ -29,13 +29,17 @@ export function measureInWindow(parts: Record<string, (sandbox: Sandbox) => Prom
 /** Writes an Electron app whose window, of Warpbench's size, runs the script. Returns its main file. */
 export async function writeBareApp(folder: string, script: string): Promise<string> {
   mkdirSync(folder);
-  await build({
-    stdin: { contents: script, resolveDir: repositoryRoot },
-    outfile: path.join(folder, 'page.js'),
-    bundle: true,
-    minify: true,
-    loader: { '.ttf': 'file' },
-  });
+  const scripts = { 'page.js': script, 'worker.js': `import 'monaco-editor/editor/editor.worker.js';` };
+  for (const [name, contents] of Object.entries(scripts)) {
+    await build({
+      stdin: { contents, resolveDir: repositoryRoot },
+      outfile: path.join(folder, name),
+      bundle: true,
+      minify: true,
+      loader: { '.ttf': 'file' },
+      logLevel: 'error',
+    });
+  }
   writeFileSync(
     path.join(folder, 'index.html'),
     '<link rel="stylesheet" href="page.css"><body style="margin: 0; width: 710px; height: 555px"><script src="page.js"></script>',
@@ -50,11 +54,20 @@ export async function writeBareApp(folder: string, script: string): Promise<stri
   return path.join(folder, 'main.cjs');
 }
 
-/** Monaco with none of its optional features, and the cursor on the line. */
-export const bareMonaco = (source: string, line: number): string => `
-  import * as monaco from 'monaco-editor/editor.js';
-  import 'monaco-editor/editor/browser/coreCommands.js';
-  import 'monaco-editor/languages/definitions/cpp/register.js';
+export const MONACO_BUILDS = {
+  /** As its package has it, with suggestions from the file's words. */
+  'Bare Monaco': `
+    import * as monaco from 'monaco-editor';
+    self.MonacoEnvironment = { getWorker: () => new Worker('worker.js') };`,
+  'Monaco with no features': `
+    import * as monaco from 'monaco-editor/editor.js';
+    import 'monaco-editor/editor/browser/coreCommands.js';
+    import 'monaco-editor/languages/definitions/cpp/register.js';`,
+};
+
+/** A page with nothing but an editor, and the cursor on the line. */
+export const monacoPage = (imports: string, source: string, line: number): string => `
+  ${imports}
   const editor = monaco.editor.create(document.body, {
     value: ${JSON.stringify(source)}, language: 'cpp', fontSize: 13, lineHeight: 20,
     minimap: { enabled: false }, editContext: false, automaticLayout: true,

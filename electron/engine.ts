@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { constants, setPriority } from 'node:os';
 import { createMessageConnection, type MessageConnection } from 'vscode-jsonrpc/node';
+import { yieldToTyping } from '../core/process/priority';
 import { ownCommand } from './own-command';
 import { Signal } from './signal';
 import type { Workspace } from './workspace';
@@ -27,8 +27,7 @@ export class Engine {
   private start() {
     const { program, args, environment } = ownCommand('serve');
     const child = spawn(program, args, { env: environment, stdio: ['pipe', 'pipe', 'inherit'], windowsHide: true });
-    // Compilers inherit it, so typing comes first.
-    if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+    yieldToTyping(child.pid);
     const connection = createMessageConnection(child.stdout, child.stdin);
     const forget = () => {
       connection.dispose();

@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { constants, setPriority } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { CancellationTokenSource, createMessageConnection, type MessageConnection } from 'vscode-jsonrpc/node';
@@ -9,6 +8,7 @@ import type { ClientCapabilities, PublishDiagnosticsParams } from 'vscode-langua
 import { t } from '../../protocol/i18n';
 import type { TextChange } from '../../protocol/language';
 import { writeWorkFiles } from '../build/work-folder';
+import { yieldToTyping } from '../process/priority';
 import type { Environment } from '../process/run-tool';
 import type { ClangCommand } from './clang-command';
 import { joinLaunchBrackets } from './launch-brackets';
@@ -208,15 +208,6 @@ export class ClangdSession {
   /** A failure means that clangd has ended, which `ended` reports. */
   private notify(method: string, params: object): void {
     new Promise((resolve) => resolve(this.connection.sendNotification(method, params))).catch(() => {});
-  }
-}
-
-/** A child would otherwise inherit the raised priority of Electron's main thread. */
-function yieldToTyping(processId: number | undefined): void {
-  try {
-    if (processId !== undefined) setPriority(processId, constants.priority.PRIORITY_BELOW_NORMAL);
-  } catch {
-    // It has ended already, or runs at a lower priority still.
   }
 }
 

@@ -1,4 +1,5 @@
 import { linesOf } from '../../core/process/lines';
+import { yieldToTyping } from '../../core/process/priority';
 import { listenPrivately } from '../../core/process/private-socket';
 import { UserError } from '../../core/user-error';
 import { EVENTS_VARIABLE, type BuildEvent, type BuildResult } from '../../protocol/build';
@@ -38,6 +39,7 @@ export async function runBuildProcess({
     const command = ownCommand(...words, '--', folder);
     const environment = { ...command.environment, [EVENTS_VARIABLE]: listener.address };
     const child = terminals.start('build', { ...command, workingDirectory: folder, environment });
+    yieldToTyping(child.pid);
     signal.addEventListener('abort', () => void child.stop());
     const { status, stopped } = await child.ended;
     // Ctrl+C in the pane is a way to cancel too.

@@ -1,5 +1,5 @@
 import { LanguageFeatureDebounceService } from 'monaco-editor/editor/common/services/languageFeatureDebounce.js';
-import { monaco, SOURCE_LANGUAGES } from './monaco';
+import { forEveryEditor, monaco, SOURCE_LANGUAGES } from './monaco';
 
 const CHARACTERS_PER_MS = 2000;
 
@@ -22,27 +22,44 @@ export function showLensesPromptly(): void {
 }
 
 /** Monaco moves every lens at each keystroke, so only those within so many lines of the view exist. */
-const REACH_LINES = 300;
+const REACH_LINES = 100;
 
-const topLineOf = (editor: monaco.editor.ICodeEditor) => editor.getVisibleRanges()[0]?.startLineNumber ?? 1;
+export interface LensRow {
+  line: number;
+  /** Asked only of rows near the view. */
+  commands: () => monaco.languages.Command[];
+}
+
+type Lines = [first: number, last: number];
+
+function linesInView(editor: monaco.editor.ICodeEditor): Lines {
+  const ranges = editor.getVisibleRanges();
+  return [ranges[0]?.startLineNumber ?? 1, ranges.at(-1)?.endLineNumber ?? 1];
+}
+
+const isWithin = (reach: number, [first, last]: Lines, line: number) => line >= first - reach && line <= last + reach;
 
 /** For C, C++ and CUDA files. Returns the function to call when the lenses have changed. */
-export function registerLenses(lensesOf: (model: monaco.editor.ITextModel) => monaco.languages.CodeLens[]): () => void {
+export function registerLenses(rowsOf: (model: monaco.editor.ITextModel) => LensRow[]): () => void {
   const changed = new monaco.Emitter<monaco.languages.CodeLensProvider>();
-  const tops = new WeakMap<monaco.editor.ICodeEditor, number>();
+  const served = new WeakMap<monaco.editor.ICodeEditor, Lines>();
   const provider: monaco.languages.CodeLensProvider = {
     onDidChange: changed.event,
     provideCodeLenses(model) {
       const editors = monaco.editor.getEditors().filter((editor) => editor.getModel() === model);
-      for (const editor of editors) tops.set(editor, topLineOf(editor));
-      const isNear = (line: number) => editors.some((editor) => Math.abs(line - (tops.get(editor) ?? 1)) < REACH_LINES);
-      return { lenses: lensesOf(model).filter(({ range }) => isNear(range.startLineNumber)) };
+      for (const editor of editors) served.set(editor, linesInView(editor));
+      const views = editors.map(linesInView);
+      const near = rowsOf(model).filter(({ line }) => views.some((view) => isWithin(REACH_LINES, view, line)));
+      const lensesOf = ({ line, commands }: LensRow) =>
+        commands().map((command) => ({ range: new monaco.Range(line, 1, line, 1), command }));
+      return { lenses: near.flatMap(lensesOf) };
     },
   };
   monaco.languages.registerCodeLensProvider(SOURCE_LANGUAGES, provider);
-  monaco.editor.onDidCreateEditor((editor) =>
+  forEveryEditor((editor) =>
     editor.onDidScrollChange(() => {
-      if (Math.abs(topLineOf(editor) - (tops.get(editor) ?? 1)) > REACH_LINES / 2) changed.fire(provider);
+      const view = served.get(editor);
+      if (view && !linesInView(editor).every((line) => isWithin(REACH_LINES / 2, view, line))) changed.fire(provider);
     }),
   );
   return () => changed.fire(provider);

@@ -41,8 +41,15 @@ import 'monaco-editor/languages/definitions/cpp/register.js';
 import 'monaco-editor/languages/definitions/markdown/register.js';
 import 'monaco-editor/languages/definitions/python/register.js';
 import 'monaco-editor/languages/definitions/shell/register.js';
+import * as monaco from 'monaco-editor/editor.js';
 
-export * as monaco from 'monaco-editor/editor.js';
+export { monaco };
+
+/** The first editor is made before any feature starts. */
+export function forEveryEditor(use: (editor: monaco.editor.ICodeEditor) => unknown): void {
+  monaco.editor.getEditors().forEach((editor) => use(editor));
+  monaco.editor.onDidCreateEditor(use);
+}
 
 /** Monaco's names for the languages that are compiled, debugged and given to clangd. */
 export const SOURCE_LANGUAGES = ['cuda', 'cpp', 'c'];

@@ -71,7 +71,7 @@ export interface Parts {
 }
 
 export interface Feature extends Partial<Parts> {
-  /** Runs once, after the workspace and layout are loaded and before the first render. */
+  /** Runs once, before the feature's parts are drawn. The first file and its editor may exist already. */
   start?: () => void;
 }
 

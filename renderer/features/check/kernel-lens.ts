@@ -5,7 +5,9 @@ import type { CheckedLaunch } from '../../../protocol/check';
 import { plural, t } from '../../../protocol/i18n';
 import { occupancyOf, percent } from '../../../protocol/occupancy';
 import { figure } from '../../../protocol/words';
-import { registerLenses } from '../../editor/lenses';
+import { onDocumentEdited } from '../../editor/documents';
+import { registerLenses, type LensRow } from '../../editor/lenses';
+import { lineAfterEdit } from '../../editor/line-after-edit';
 import { monaco } from '../../editor/monaco';
 import { uriForPath } from '../../editor/text-document';
 import { showAssembly } from '../assembly/placement';
@@ -51,40 +53,36 @@ function assemblyLensFor(kernels: KernelResources[]): monaco.languages.Command {
   return { id: SHOW_ASSEMBLY, title: t`PTX and SASS`, tooltip: t`Show PTX and SASS`, arguments: [file, kernel] };
 }
 
-/** Decorations carry each lens along with its line until the next result. */
-const anchors = new WeakMap<monaco.editor.ITextModel, Map<string, monaco.languages.Command[]>>();
-
-function anchorLenses(model: monaco.editor.ITextModel): void {
+function rowsFromResult(model: monaco.editor.ITextModel): LensRow[] {
   const { kernels = [], launches = [] } = useCheck.getState().compiled ?? {};
   const own = kernels.filter(({ file, line }) => line !== null && uriForPath(file).path === model.uri.path);
-  const byLine = [...Map.groupBy(own, ({ line }) => line ?? 1)];
-  const decorations = byLine.map(([line]) => {
+  return [...Map.groupBy(own, ({ line }) => line ?? 1)].map(([line, group]) => {
     const start = Math.min(line, model.getLineCount());
     // Above `template <...>`, where that has a line of its own.
     const top = start > 1 && /^\s*template\s*<.*>\s*$/.test(model.getLineContent(start - 1)) ? start - 1 : start;
-    const stickiness = monaco.editor.TrackedRangeStickiness.NeverGrowsWhenTypingAtEdges;
-    return { range: new monaco.Range(top, 1, top, 2), options: { stickiness } };
+    return { line: top, commands: () => [lensFor(group, launches), assemblyLensFor(group)] };
   });
-  const ids = model.deltaDecorations([...(anchors.get(model)?.keys() ?? [])], decorations);
-  anchors.set(
-    model,
-    new Map(byLine.map(([, group], at) => [ids[at] ?? '', [lensFor(group, launches), assemblyLensFor(group)]])),
-  );
 }
 
 export function trackKernelLenses(): void {
-  const announce = registerLenses((model) => {
-    if (!anchors.has(model)) anchorLenses(model);
-    return [...(anchors.get(model) ?? [])].flatMap(([id, commands]) => {
-      const range = model.getDecorationRange(id);
-      return range ? commands.map((command) => ({ range, command })) : [];
+  /** They follow their lines until the next result. Thousands of decorations would slow each keystroke. */
+  const rows = new WeakMap<monaco.editor.ITextModel, LensRow[]>();
+  const place = (model: monaco.editor.ITextModel) => rows.set(model, rowsFromResult(model));
+  const announce = registerLenses((model) => (rows.has(model) ? rows : place(model)).get(model) ?? []);
+  onDocumentEdited(({ model }, { changes }) => {
+    if (changes.every(({ range, text }) => range.startLineNumber === range.endLineNumber && !text.includes('\n')))
+      return;
+    const moved = rows.get(model)?.flatMap((row) => {
+      const line = lineAfterEdit(row.line, changes);
+      return line ? { ...row, line } : [];
     });
+    if (moved) rows.set(model, moved);
   });
   monaco.editor.registerCommand(SHOW_OCCUPANCY, (_, kernel: KernelResources) => showOccupancy(kernel));
   monaco.editor.registerCommand(SHOW_ASSEMBLY, (_, file: string, kernel: string) => showAssembly(file, { kernel }));
   useCheck.subscribe(({ compiled }, before) => {
     if (compiled === before.compiled) return;
-    monaco.editor.getModels().forEach(anchorLenses);
+    monaco.editor.getModels().forEach(place);
     announce();
   });
 }

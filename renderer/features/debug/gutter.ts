@@ -1,7 +1,7 @@
 /** Breakpoints and the current line in the editors. */
 import type { Breakpoint } from '../../../protocol/debug';
 import { allDocuments, onDocumentEdited, onRenamed, useDocuments } from '../../editor/documents';
-import { monaco } from '../../editor/monaco';
+import { forEveryEditor, monaco } from '../../editor/monaco';
 import type { TextDocument } from '../../editor/text-document';
 import { useDebugSetup } from '../../shell/layout';
 import { showContextMenu } from '../../ui/context-menu';
@@ -125,7 +125,7 @@ export function trackGutters(): void {
   const drawAll = () => {
     for (const document of allDocuments()) drawBreakpoints(document);
   };
-  monaco.editor.onDidCreateEditor(listenToMargin);
+  forEveryEditor(listenToMargin);
   onDocumentEdited(followEdit);
   onRenamed((newPathOf) => changeBreakpoints((all) => all.map((own) => ({ ...own, file: newPathOf(own.file) }))));
   useDebugSetup.subscribe(drawAll);

@@ -21,26 +21,25 @@ async function changeLanguage(model: monaco.editor.ITextModel): Promise<void> {
 }
 
 /** A string read from the active editor, kept up to date. A typed character is painted first. */
-function useEditorText(read: (editor: monaco.editor.ICodeEditor) => string | undefined): string | undefined {
+function useEditorText(
+  event: 'onDidChangeCursorPosition' | 'onDidChangeModelContent' | 'onDidChangeModelLanguage',
+  read: (editor: monaco.editor.ICodeEditor) => string | undefined,
+): string | undefined {
   const { editor } = useActiveEditor();
   const subscribe = useCallback(
     (update: () => void) => {
       const onChange = () => requestAnimationFrame(() => setTimeout(update));
-      const listeners = [
-        editor?.onDidChangeCursorPosition(onChange),
-        editor?.onDidChangeModel(onChange),
-        editor?.onDidChangeModelContent(onChange),
-        editor?.onDidChangeModelLanguage(onChange),
-      ];
+      const listeners = [editor?.[event](onChange), editor?.onDidChangeModel(onChange)];
       return () => listeners.forEach((listener) => listener?.dispose());
     },
-    [editor],
+    [editor, event],
   );
   return useSyncExternalStore(subscribe, () => editor && read(editor));
 }
 
 function CursorPosition() {
   const position = useEditorText(
+    'onDidChangeCursorPosition',
     (editor) => t`Ln ${editor.getPosition()?.lineNumber ?? 1}, Col ${editor.getPosition()?.column ?? 1}`,
   );
   return (
@@ -53,8 +52,10 @@ function CursorPosition() {
 export function EditorStatus() {
   const path = useActiveFile();
   const state = useDocumentState(path);
-  const lineEnd = useEditorText((editor) => (editor.getModel()?.getEOL() === '\r\n' ? 'CRLF' : 'LF'));
-  const languageId = useEditorText((editor) => editor.getModel()?.getLanguageId());
+  const lineEnd = useEditorText('onDidChangeModelContent', (editor) =>
+    editor.getModel()?.getEOL() === '\r\n' ? 'CRLF' : 'LF',
+  );
+  const languageId = useEditorText('onDidChangeModelLanguage', (editor) => editor.getModel()?.getLanguageId());
   const document = getDocument(path);
   if (!document || !state || !languageId) return null;
   return (

@@ -1,7 +1,7 @@
 import { t } from '../../../protocol/i18n';
 import { allDocuments, getDocument } from '../../editor/documents';
 import { getActiveFile, useActiveEditor } from '../../editor/editors';
-import { registerLenses } from '../../editor/lenses';
+import { registerLenses, type LensRow } from '../../editor/lenses';
 import { monaco } from '../../editor/monaco';
 import { attempt, notify } from '../../ui/notifications';
 import { runInLab } from './actions';
@@ -16,14 +16,13 @@ interface KernelAction {
 
 const actions: KernelAction[] = [];
 
-function lensesOf(model: monaco.editor.ITextModel): monaco.languages.CodeLens[] {
+function rowsOf(model: monaco.editor.ITextModel): LensRow[] {
   const file = allDocuments().find((document) => document.model === model)?.path;
-  return findKernels(file ? model.getValue() : '').flatMap(({ name, line }) =>
-    actions.map(({ id, title, tooltip }) => ({
-      range: new monaco.Range(line, 1, line, 1),
-      command: { id, title, tooltip: tooltip(name), arguments: [file, name] },
-    })),
-  );
+  return findKernels(file ? model.getValue() : '').map(({ name, line }) => ({
+    line,
+    commands: () =>
+      actions.map(({ id, title, tooltip }) => ({ id, title, tooltip: tooltip(name), arguments: [file, name] })),
+  }));
 }
 
 /** Offers an action above each kernel. One search of the text serves them all. */
@@ -31,7 +30,7 @@ export function addKernelLens(action: KernelAction): void {
   monaco.editor.registerCommand(action.id, (_, file: string, kernel: string) =>
     attempt(() => action.run(file, kernel)),
   );
-  if (actions.push(action) === 1) registerLenses(lensesOf);
+  if (actions.push(action) === 1) registerLenses(rowsOf);
 }
 
 export function trackLabLenses(): void {

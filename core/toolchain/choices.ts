@@ -6,23 +6,17 @@ import { architectureSchema, choicesSchema, type Choices } from '../../protocol/
 import { t } from '../../protocol/i18n';
 import { configPath } from '../paths';
 import { setJsonValue } from '../project/json-edit';
-import { parseJson, sheetError } from '../project/sheet-document';
-import { readTextFile, writeAtomically } from '../text/text-file';
+import { formatVersionSchema, readSettingsFile } from '../project/settings-file';
+import { writeAtomically } from '../text/text-file';
 import { UserError } from '../user-error';
 import { isExecutable } from './environment';
 
-/** A file with no version is of version 1. */
 const FORMAT_VERSION = 1;
 
 const programPath = z.string().refine((file) => path.isAbsolute(file) && isExecutable(file), {
   error: t`Expected the full path of a program that exists`,
 });
-const versionSchema = z.object({
-  formatVersion: z
-    .int()
-    .max(FORMAT_VERSION, { error: t`This file is from a newer version of Warpbench` })
-    .optional(),
-});
+const versionSchema = z.object({ formatVersion: formatVersionSchema(FORMAT_VERSION) });
 const fileSchema = z.strictObject({
   ...versionSchema.shape,
   nvcc: programPath.nullable().optional(),
@@ -34,14 +28,7 @@ const fileSchema = z.strictObject({
 
 export const choicesFile = (): string => configPath('toolchain.json');
 
-async function load<Value>(schema: z.ZodType<Value>): Promise<{ text: string; value: Value }> {
-  const file = choicesFile();
-  const text = existsSync(file) ? (await readTextFile(file)).text : '{}\n';
-  const { data, error } = schema.safeParse(parseJson(file, text));
-  if (!error) return { text, value: data };
-  const [issue] = error.issues;
-  throw sheetError({ file, text }, (issue?.path ?? []) as string[], issue?.message ?? error.message);
-}
+const load = <Value>(schema: z.ZodType<Value>) => readSettingsFile(choicesFile(), schema);
 
 export async function readChoices(): Promise<Choices> {
   if (!existsSync(choicesFile())) return {};

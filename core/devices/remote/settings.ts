@@ -5,8 +5,8 @@ import { z } from 'zod';
 import { HOST_NAME } from '../../../protocol/build';
 import { t } from '../../../protocol/i18n';
 import { configPath } from '../../paths';
-import { parseJson, sheetError } from '../../project/sheet-document';
-import { readTextFile, writeAtomically } from '../../text/text-file';
+import { formatVersionSchema, readSettingsFile } from '../../project/settings-file';
+import { writeAtomically } from '../../text/text-file';
 
 const FORMAT_VERSION = 1;
 
@@ -21,10 +21,7 @@ const hostSchema = z.strictObject({
   slurm: z.boolean().optional(),
 });
 const fileSchema = z.strictObject({
-  formatVersion: z
-    .int()
-    .max(FORMAT_VERSION, { error: t`This file is from a newer version of Warpbench` })
-    .optional(),
+  formatVersion: formatVersionSchema(FORMAT_VERSION),
   sshConfig: z
     .string()
     .refine((file) => path.isAbsolute(file) && existsSync(file), {
@@ -55,12 +52,7 @@ const TEMPLATE = `{
 export const settingsFile = (): string => configPath('remotes.json');
 
 export async function readSettings(): Promise<RemoteSettings> {
-  const file = settingsFile();
-  const text = existsSync(file) ? (await readTextFile(file)).text : '{}';
-  const { data, error } = fileSchema.safeParse(parseJson(file, text));
-  if (!error) return data;
-  const [issue] = error.issues;
-  throw sheetError({ file, text }, (issue?.path ?? []) as string[], issue?.message ?? error.message);
+  return (await readSettingsFile(settingsFile(), fileSchema)).value;
 }
 
 /** For editing. A new file explains itself. */

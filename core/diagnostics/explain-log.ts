@@ -1,7 +1,7 @@
 /** Finds the known failures in a log or a program's output. */
 import { stripVTControlCharacters } from 'node:util';
 import type { Origin } from './catalogue/index';
-import { RUNTIME_ERRORS } from './catalogue/runtime';
+import { RUNTIME_ERRORS } from './catalogue/runtime-errors';
 import { adviceOnCpuFinding } from './cpu-finding-advice';
 import { explainMessage, type Explanation } from './explain';
 import { CARET_LINE } from './parse-log';

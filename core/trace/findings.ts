@@ -4,7 +4,7 @@ import type { Diagnostic } from '../../protocol/diagnostic';
 import { plural, sentences, t } from '../../protocol/i18n';
 import { NO_ROW, placeOfCall, type Trace } from '../../protocol/trace-model';
 import { figure } from '../../protocol/words';
-import { RUNTIME_ERRORS } from '../diagnostics/catalogue/runtime';
+import { RUNTIME_ERRORS } from '../diagnostics/catalogue/runtime-errors';
 import type { HostSide } from './calls';
 import { EVENT, type Problem, type Records } from './records';
 

@@ -4,7 +4,7 @@ import { run, TestProject } from '../../../testing/project';
 import { hasNvcc, hasProgram } from '../../../testing/tools';
 import { findNvcc } from '../../toolchain/toolkit';
 import { explainLog } from '../explain-log';
-import { RUNTIME_ERRORS } from './runtime';
+import { RUNTIME_ERRORS } from './runtime-errors';
 
 const nvcc = findNvcc(process.env) ?? 'nvcc';
 

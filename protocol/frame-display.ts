@@ -1,4 +1,5 @@
 /** How a frame's exact values become a picture. The viewer and saved pictures share it. */
+import { clamp } from './clamp';
 import type { Frame } from './frame';
 import { colorTable, ODD_COLORS, OPAQUE, packColor, type ColorMap } from './frame-colors';
 import { samplesOf, type Layout, type Samples } from './frame-samples';
@@ -52,7 +53,7 @@ export function planeOf({ width, height, depth, bottomUp }: Layout, display: Dis
     depth > 1 ? display.sliceAxis : 'z'
   ];
   const [isMirrored, isUpended] = [display.flipAcross, display.flipDown !== bottomUp];
-  const slice = Math.max(0, Math.min(held.length - 1, display.slice));
+  const slice = clamp(display.slice, 0, held.length - 1);
   const last = ({ length, step }: typeof x) => (length - 1) * step;
   return {
     width: across.length,

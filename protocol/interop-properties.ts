@@ -1,8 +1,6 @@
 /** The properties that let one project serve Visual Studio, CMake and more than one system. */
 import { t } from './i18n';
-import { choice, list, text } from './property-types';
-
-const verbatim = (flags: string[]) => flags;
+import { choice, list, text, verbatim } from './property-types';
 
 export const ONE_COMPILER = {
   'host.msvcFlags': list('text', {

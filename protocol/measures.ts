@@ -1,4 +1,5 @@
 /** Times and rates, as traces and profiles write them. */
+import { clamp } from './clamp';
 
 const TIME_UNITS = ['ns', 'µs', 'ms', 's'];
 
@@ -20,6 +21,6 @@ export function formatTime(timeNs: number, largestNs: number, stepNs: number): s
 /** "3.19 TB/s". */
 export function formatRate(perSecond: number, unit: 'B' | 'FLOP'): string {
   const rounded = Number(perSecond.toPrecision(3));
-  const power = Math.min(5, Math.max(0, Math.floor(Math.log10(rounded) / 3)));
+  const power = clamp(Math.floor(Math.log10(rounded) / 3), 0, 5);
   return `${Number((rounded / 1000 ** power).toPrecision(3))} ${['', 'k', 'M', 'G', 'T', 'P'][power]}${unit}/s`;
 }

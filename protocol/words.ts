@@ -1,3 +1,4 @@
+import { clamp } from './clamp';
 import { figure, plural, t } from './i18n';
 
 export { figure };
@@ -13,7 +14,7 @@ export function padded(text: string, columns: number, align: 'left' | 'right' = 
 
 /** "48 KiB", "79.6 GiB". */
 export function formatBytes(bytes: number): string {
-  const power = Math.min(3, Math.max(0, Math.floor(Math.log2(bytes) / 10)));
+  const power = clamp(Math.floor(Math.log2(bytes) / 10), 0, 3);
   if (power === 0) return t`${plural(bytes, '# byte', '# bytes')}`;
   return `${figure(Math.round((bytes / 1024 ** power) * 10) / 10)} ${['KiB', 'MiB', 'GiB'][power - 1]}`;
 }

@@ -1,5 +1,6 @@
 /** Reads nvcc's PTX, leaving out comments, prototypes and debug information. */
 import type { SourceLine } from '../../protocol/assembly';
+import { clamp } from '../../protocol/clamp';
 import { INDENT, plainLine, type Routine } from './routine';
 
 const FILE = /^[ \t]*\.file\s+(\d+)\s+"((?:[^"\\\n]|\\.)*)"/gm;
@@ -92,7 +93,7 @@ export function parsePtx(ptx: string): Routine[] {
       const instructions = countInstructions(text);
       // Opcodes are padded so that most operands line up.
       const aligned = instructions === 1 ? text.replace(/^[@a-z]\S*(?: [a-z]\S*\b(?= ))? /, (s) => s.padEnd(20)) : text;
-      const indent = INDENT.repeat(Math.min(Math.max(level, 0), 8));
+      const indent = INDENT.repeat(clamp(level, 0, 8));
       routine.lines.push({ text: indent + aligned, instructions, origin: instructions > 0 ? origin : undefined });
       if (outer === 0 || depth > 0) continue;
       routines.push(routine);

@@ -1,4 +1,4 @@
-import { installedPath } from '../paths';
+import { installedPath, posixPath } from '../paths';
 import type { IncludeNode } from '../source/include-graph';
 import type { Source } from '../source/source-index';
 import type { TextEdit } from '../source/tokens';
@@ -57,7 +57,7 @@ function useOf(shim: Shim, sources: Source[], platform: NodeJS.Platform): Use | 
 }
 
 function textOf({ shim: { header, condition }, macros }: Use): string {
-  const file = header && installedPath('native-kernels', 'compat', header).replaceAll('\\', '/');
+  const file = header && posixPath(installedPath('native-kernels', 'compat', header));
   // A define among the project's properties comes first.
   const definitions = macros.map(([macro, body]) => `#ifndef ${nameOf(macro)}\n#define ${macro} ${body}\n#endif\n`);
   const guarded = condition ? [`#if ${condition}\n`, ...definitions, '#endif\n'] : definitions;

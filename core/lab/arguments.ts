@@ -1,5 +1,6 @@
 /** Holds what the sheet gives against what the kernel takes. Anything that does not fit is refused. */
 import path from 'node:path';
+import { clamp } from '../../protocol/clamp';
 import { elementBytes, MAX_FRAME_BYTES, type ElementType, type Frame } from '../../protocol/frame';
 import { elementCount } from '../../protocol/frame-array';
 import { listed, plural, t } from '../../protocol/i18n';
@@ -169,7 +170,7 @@ class Binder {
       throw fail(t`has ${plural(bytes, '# byte', '# bytes')}, and the launch gives ${figure(buffer.bytes)}.`);
     }
     const [least, most] = slot.isBoolean ? [0, 1] : rangeOf(type);
-    const fitted = (value: number) => (isFloat(type) ? value : Math.min(Math.max(Math.floor(value), least), most));
+    const fitted = (value: number) => (isFloat(type) ? value : clamp(Math.floor(value), least, most));
     const values = written.bind
       ? boundValues(written.bind, inputs, numbers).map(fitted)
       : [written.value ?? []].flat().map(Number);

@@ -1,5 +1,6 @@
 /** What a buffer starts with. */
 import { readFile } from 'node:fs/promises';
+import { clamp } from '../../protocol/clamp';
 import { elementBytes, type ElementType } from '../../protocol/frame';
 import { arrayToFrame, elementCount, type DataArray } from '../../protocol/frame-array';
 import type { Argument } from '../../protocol/launch';
@@ -78,6 +79,6 @@ export function convertImage(image: DataArray, type: ElementType, channels: numb
   };
   return encode(type, (elementCount(image.shape) / own) * channels, (index) => {
     const value = (valueAt(Math.floor(index / channels) * own, index % channels) * white) / ownWhite;
-    return isFloat(type) ? value : Math.round(Math.min(Math.max(value || 0, 0), white));
+    return isFloat(type) ? value : Math.round(clamp(value || 0, 0, white));
   });
 }

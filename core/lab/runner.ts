@@ -1,4 +1,5 @@
 /** Keeps a host, a module and buffers alive between launches. After a fault it starts afresh by itself. */
+import { clamp } from '../../protocol/clamp';
 import type { Inputs, Slot, Timing } from '../../protocol/lab';
 import { dimensions, gridBlocks, type Launch } from '../../protocol/launch';
 import type { KernelNeeds } from '../../protocol/launch-faults';
@@ -143,7 +144,7 @@ export class Runner {
     return this.guarded(job, async () => {
       const [warmMs = 0] = last.elapsedMs > BUDGET_MS ? [last.elapsedMs] : await this.launch(job, last.fields, 1);
       const fitting = (ms: number) => Math.floor(ms / Math.max(warmMs, 0.001));
-      const total = repeats ?? Math.min(Math.max(fitting(BUDGET_MS), LEAST_REPEATS), MOST_REPEATS);
+      const total = repeats ?? clamp(fitting(BUDGET_MS), LEAST_REPEATS, MOST_REPEATS);
       const times: number[] = [];
       while (times.length < total) {
         if (!isWanted()) return null;

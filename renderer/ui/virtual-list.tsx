@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useRef, type HTMLAttributes, type KeyboardEvent } from 'react';
+import { clamp } from '../../protocol/clamp';
 import { attempt } from './notifications';
 
 const PAGE_ROWS = 15;
@@ -11,7 +12,7 @@ export function rowAfterKey(event: KeyboardEvent, index: number, count: number):
   const step = STEPS[event.key] ?? (event.target instanceof HTMLInputElement ? undefined : JUMPS[event.key]);
   if (step === undefined) return undefined;
   event.preventDefault();
-  return Math.max(0, Math.min(count - 1, index + step));
+  return clamp(index + step, 0, count - 1);
 }
 
 export type KeyActions = Record<string, (() => unknown) | undefined>;

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState, type KeyboardEvent } from 'react';
+import { clamp } from '../../../protocol/clamp';
 import { t } from '../../../protocol/i18n';
 import { errorMessage, request } from '../../ipc';
 import { currentLevel, useDebug } from './store';
@@ -31,7 +32,7 @@ export function DebugConsole() {
     if (nativeEvent.isComposing || !['Enter', 'ArrowUp', 'ArrowDown'].includes(key)) return;
     nativeEvent.preventDefault();
     if (key === 'Enter' && input.value.trim()) void run(input.value);
-    const back = key === 'Enter' ? 0 : Math.max(0, Math.min(entries.length, recalled + (key === 'ArrowUp' ? 1 : -1)));
+    const back = key === 'Enter' ? 0 : clamp(recalled + (key === 'ArrowUp' ? 1 : -1), 0, entries.length);
     setRecalled(back);
     input.value = entries[entries.length - back]?.command ?? '';
   };

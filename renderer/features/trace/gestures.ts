@@ -1,11 +1,12 @@
 /** The mouse and keys on the timeline. */
 import { useRef, type HTMLAttributes, type KeyboardEvent, type MouseEvent, type RefObject } from 'react';
 import { create } from 'zustand';
+import { clamp } from '../../../protocol/clamp';
 import { linksOf, rangeOf } from './events';
 import { eventAt, nearestIn } from './lanes';
 import { GUTTER_WIDTH, LANE_HEIGHT, RULER_HEIGHT } from './paint';
 import { fit, pan, select, useTrace, zoom, zoomToEvent, zoomToSelection, type Shown } from './store';
-import { between, clamp, lengthOf, timeAt } from './time-range';
+import { between, lengthOf, timeAt } from './time-range';
 
 const KEY_ZOOM = 1.6;
 const KEY_PAN = 0.15;

@@ -3,10 +3,10 @@
  * may be, so here the scroll bar stands for a share of the rows.
  */
 import { useEffect, useId, useLayoutEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { clamp } from '../../../protocol/clamp';
 import { Icon } from '../../ui/controls';
 import { rowAfterKey } from '../../ui/virtual-list';
 import { START_TITLE, type Column, type Sorting } from './rows';
-import { clamp } from './time-range';
 import { useSize } from './use-size';
 
 const ROW_HEIGHT = 22;

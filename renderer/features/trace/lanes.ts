@@ -1,5 +1,6 @@
 /** The rows of the timeline. Events in one lane never overlap, so what lies under a pixel is found by bisection. */
 import { bisectLeft, bisectRight } from 'd3-array';
+import { clamp } from '../../../protocol/clamp';
 import type { Job } from '../../../protocol/frame-statistics';
 import { hasFailed, type Events } from './events';
 import { inSteps } from './sort';
@@ -102,7 +103,7 @@ export function visitMarks(lane: Lane, view: Range, width: number, visit: MarkVi
       at++;
       continue;
     }
-    const left = Math.max(0, Math.min(width - 1, Math.floor(xOf(startNs[at]))));
+    const left = clamp(Math.floor(xOf(startNs[at])), 0, width - 1);
     let next = left >= width - 1 ? end : bisectLeft(startNs, view.fromNs + (left + 1) * pixelNs, at + 1, end);
     if (isBar(next - 1)) next--;
     const [before = 0, after = 0] = [busyNs[at], busyNs[next]];

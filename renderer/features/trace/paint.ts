@@ -1,11 +1,12 @@
 /** Draws the timeline and its overview. Lengths are in CSS pixels, and the cost follows the canvas's size. */
 import { bisectLeft, ticks, tickStep } from 'd3-array';
+import { clamp } from '../../../protocol/clamp';
 import { formatDuration, formatTime } from '../../../protocol/measures';
 import { themeToken } from '../../shell/theme';
 import { hasFailed, labelOf, linksOf, nameOf, rangeOf } from './events';
 import { visitMarks, type Lane } from './lanes';
 import type { Shown, TraceState } from './store';
-import { clamp, lengthOf, shareAt, timeAt, type Range } from './time-range';
+import { lengthOf, shareAt, timeAt, type Range } from './time-range';
 
 export const GUTTER_WIDTH = 132;
 export const RULER_HEIGHT = 20;

@@ -1,11 +1,11 @@
+import { clamp } from '../../../protocol/clamp';
+
 export interface Range {
   fromNs: number;
   toNs: number;
 }
 
 const MIN_VIEW_NS = 20;
-
-export const clamp = (value: number, low: number, high: number): number => Math.max(low, Math.min(high, value));
 
 export const lengthOf = ({ fromNs, toNs }: Range): number => toNs - fromNs;
 

@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, type PointerEvent } from 'react';
 import { createPortal } from 'react-dom';
+import { clamp } from '../../../protocol/clamp';
 import { t } from '../../../protocol/i18n';
 import { formatDuration, formatTime } from '../../../protocol/measures';
 import { useTheme } from '../../shell/theme';
@@ -8,7 +9,7 @@ import { nameOf } from './events';
 import { onWheel, useGestures, useHover } from './gestures';
 import { GUTTER_WIDTH, LANE_HEIGHT, openSurface, paintOverview, paintTimeline, RULER_HEIGHT } from './paint';
 import { moveView, useTrace, type Shown } from './store';
-import { clamp, lengthOf, timeAt } from './time-range';
+import { lengthOf, timeAt } from './time-range';
 import { useSize } from './use-size';
 
 const TOOLTIP_OFFSET = 14;

@@ -1,4 +1,5 @@
 /** Moving about in a picture or a plot. */
+import { clamp } from '../../../protocol/clamp';
 import { pixelOf, planeOf } from '../../../protocol/frame-display';
 import { positionOf } from '../../../protocol/frame-samples';
 import { sceneOf, type Scene } from './scene';
@@ -14,7 +15,7 @@ export const viewOf = ({ stream, plane }: Scene, canvas: Extent): View => settle
 
 export function spanOf({ stream, samples: { pixelCount } }: Scene, wanted = stream.span): Span {
   const count = Math.min(pixelCount, Math.max(MIN_SPAN, wanted?.count ?? pixelCount));
-  return { count, first: Math.max(0, Math.min(pixelCount - count, wanted?.first ?? 0)) };
+  return { count, first: clamp(wanted?.first ?? 0, 0, pixelCount - count) };
 }
 
 function move(

@@ -1,3 +1,4 @@
+import { clamp } from '../../../protocol/clamp';
 import type { Colorizer, Plane } from '../../../protocol/frame-display';
 import type { Extent, View } from './viewport';
 
@@ -12,7 +13,7 @@ function axisSamples(
   return Int32Array.from({ length: canvasLength }, (_, at) => {
     const middle = (at + 0.5 - offset) / scale;
     if (middle < 0 || middle >= pictureLength) return -1;
-    return Math.max(0, Math.min(pictureLength - 1, Math.floor((at + within - offset) / scale)));
+    return clamp(Math.floor((at + within - offset) / scale), 0, pictureLength - 1);
   });
 }
 

@@ -1,5 +1,6 @@
 import { ticks } from 'd3-array';
 import { useCallback } from 'react';
+import { clamp } from '../../../protocol/clamp';
 import { ODD_COLORS } from '../../../protocol/frame-colors';
 import { widen } from '../../../protocol/frame-display';
 import { fractionOf, joinRanges } from '../../../protocol/frame-statistics';
@@ -19,7 +20,7 @@ const DOT_SPACING = 8;
 
 export function itemAt(scene: Scene, canvas: Extent, { x }: Point): number {
   const { first, count } = spanOf(scene);
-  return Math.max(0, Math.min(scene.samples.pixelCount - 1, Math.floor(first + (x / canvas.width) * count)));
+  return clamp(Math.floor(first + (x / canvas.width) * count), 0, scene.samples.pixelCount - 1);
 }
 
 export function Plot({ scene }: { scene: Scene }) {
@@ -50,7 +51,7 @@ export function Plot({ scene }: { scene: Scene }) {
       ? display.range
       : widen(display.range === 'symmetric' ? { low: -reach, high: reach } : data);
   const across = (item: number) => ((item + 0.5 - first) / count) * width;
-  const down = (value: number) => (1 - Math.max(-1, Math.min(2, fractionOf(value, range)))) * height;
+  const down = (value: number) => (1 - clamp(fractionOf(value, range), -1, 2)) * height;
   const trace = ({ positions, ranges }: Envelope, channel: number) =>
     (ranges[channel] ?? [])
       .map(({ low, high }, bucket, all) => {

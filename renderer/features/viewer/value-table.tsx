@@ -1,4 +1,5 @@
 import { useMemo } from 'react';
+import { clamp } from '../../../protocol/clamp';
 import { t } from '../../../protocol/i18n';
 import { figure } from '../../../protocol/words';
 import { IconButton } from '../../ui/controls';
@@ -32,7 +33,7 @@ export function ValueTable({ scene: { samples, stream, reference, mode } }: { sc
           label={t`Go to index`}
           placeholder={t`Go to index`}
           value={marked < 0 ? undefined : marked}
-          onChange={(index) => goTo(Math.max(0, Math.min(pixelCount - 1, Math.round(index))))}
+          onChange={(index) => goTo(clamp(Math.round(index), 0, pixelCount - 1))}
         />
         <span className="spacer" />
         {pixelCount > PAGE_ITEMS && (

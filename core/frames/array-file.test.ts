@@ -109,6 +109,13 @@ test.for(['P2\r\n# made by hand\r\n2 1\r\n20\r\n10 13', 'P5\r\n2 1\r\n255\r\n\n\
   async (text) => expect((await decodeArrayFile(Buffer.from(text), 'a')).data).toEqual(Uint8Array.of(10, 13)),
 );
 
+test("a binary PGM that Windows' text mode has lengthened is refused, and not shown shifted", async () => {
+  const read = (values: string) =>
+    decodeArrayFile(Buffer.from(`P5\n3 1\n255\n${values}`.replaceAll('\n', '\r\n')), 'a');
+  for (const values of ['\nab', 'ab\n', '\n\n\n']) await expect(read(values)).rejects.toThrow('text mode');
+  for (const values of ['abc', 'abc\n']) expect((await read(values)).data).toEqual(Uint8Array.of(97, 98, 99));
+});
+
 test('raw data skips its header and padding, and is swapped', () => {
   const layout = {
     width: 1,

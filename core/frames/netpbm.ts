@@ -8,6 +8,16 @@ const isLineEnd = (byte?: number) => byte === 10 || byte === 13;
 const COMMENT = 35;
 const MAX_WORD_BYTES = 40;
 
+/** Every LF follows a CR, and those are just what makes the data too long. */
+function hasAddedReturns(data: Buffer, dataBytes: number): boolean {
+  let added = 0;
+  for (let at = data.indexOf(10); at >= 0 && at < dataBytes + added + 1; at = data.indexOf(10, at + 1)) {
+    if (data[at - 1] !== 13) return false;
+    added++;
+  }
+  return added > 0 && data.length >= dataBytes + added;
+}
+
 class Words {
   at = 2;
 
@@ -37,7 +47,12 @@ class Words {
   /** One space ends the header. A line end of two bytes is taken as one only if the file is that much longer. */
   dataStart(dataBytes: number): number {
     const { bytes, at } = this;
-    return at + (bytes[at] === 13 && bytes[at + 1] === 10 && bytes.length >= at + 2 + dataBytes ? 2 : 1);
+    if (bytes[at] !== 13 || bytes[at + 1] !== 10 || bytes.length < at + 2 + dataBytes) return at + 1;
+    if (!hasAddedReturns(bytes.subarray(at + 2), dataBytes)) return at + 2;
+    throw badFile(
+      t`This file was written in text mode on Windows, which put an extra byte before each value of 10.`,
+      t`Open it with "wb" or std::ios::binary, and write it again.`,
+    );
   }
 }
 

@@ -58,6 +58,10 @@ test('refuses binary data', async () => {
   await expect(decodeText(bytes)).rejects.toMatchObject({ code: 'binary-file' });
 });
 
+test('writes nothing that it would refuse to read', () => {
+  expect(() => encodeText('a\nb\0', { encoding: 'utf-8', bom: false })).toThrow('Line 2 has a NUL');
+});
+
 test('names a character that the encoding cannot hold', () => {
   expect(() => encodeText('a\nb 中', { encoding: 'windows-1252', bom: false })).toThrow('cannot hold "中" on line 2');
 });

@@ -75,13 +75,19 @@ export async function decodeText(bytes: Buffer, encoding?: string): Promise<Deco
 /** Throws `unencodable`, with the line, rather than drop a character. */
 export function encodeText(text: string, { encoding, bom }: TextFormat): Uint8Array {
   const marked = bom ? `\uFEFF${text}` : text;
+  const lineAt = (index: number) => marked.slice(0, index).split('\n').length;
+  if (marked.includes('\0')) {
+    const line = lineAt(marked.indexOf('\0'));
+    const message = t`Line ${line} has a NUL character, with which the file could not be opened as text again.`;
+    throw new UserError('binary-file', message, { line });
+  }
   const bytes = iconv.encode(marked, encoding);
   const readBack = iconv.decode(bytes, encoding, { stripBOM: false });
   if (readBack === marked) return bytes;
   let index = 0;
   while (marked[index] === readBack[index]) index++;
   const character = String.fromCodePoint(marked.codePointAt(index) ?? 0);
-  const line = marked.slice(0, index).split('\n').length;
+  const line = lineAt(index);
   throw new UserError('unencodable', t`${encoding.toUpperCase()} cannot hold "${character}" on line ${line}.`, {
     line,
   });

@@ -173,7 +173,7 @@ export async function configureCMake(
 
   const opened = (model: CodeModel, warnings: Diagnostic[]): CMakeProject => ({
     model: { ...model, inputs: [...model.inputs, ...preset.files.keys()] },
-    warnings: [...preset.warnings, ...warnings],
+    warnings,
     preset: preset.name,
     workDir,
     buildDir,

@@ -134,12 +134,13 @@ describe.skipIf(!hasProgram('cmake'))('a CMake project', () => {
       'CMakeLists.txt': 'project(a CXX)\nadd_executable(a a.cpp)\nadd_definitions(-DVALUE=0${VALUE})\n',
       'a.cpp': 'int main() { return VALUE; }',
     });
-    for (const [more, status] of [[presets('4'), 4] as const, [presets('5'), 5] as const, ['{', 0] as const]) {
-      project.write({ 'more.json': more });
-      const { output, diagnostics } = JSON.parse((await project.cli(['build', '.', '--json'])).stdout);
-      expect((await run(output, [])).status).toBe(status);
-      expect(JSON.stringify(diagnostics).includes('without presets')).toBe(status === 0);
+    for (const value of [4, 5]) {
+      project.write({ 'more.json': presets(`${value}`) });
+      const { output } = JSON.parse((await project.cli(['build', '.', '--json'])).stdout);
+      expect((await run(output, [])).status).toBe(value);
     }
+    project.write({ 'more.json': '{' });
+    expect(await said()).toContain('Could not read presets');
     expect(fs.existsSync(project.path('out'))).toBe(false);
   });
 

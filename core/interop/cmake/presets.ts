@@ -2,7 +2,6 @@
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
-import type { Diagnostic } from '../../../protocol/diagnostic';
 import { t } from '../../../protocol/i18n';
 import type { ReadProject } from '../../build/prepare';
 import { runTool } from '../../process/run-tool';
@@ -16,7 +15,6 @@ export interface Preset {
   name?: string;
   /** The text of each file that may hold presets, or null if there is no such file. */
   files: Map<string, string | null>;
-  warnings: Diagnostic[];
 }
 
 async function readPresetFiles(folder: string): Promise<Preset['files']> {
@@ -39,21 +37,22 @@ export const parsePresetNames = (log: string): string[] =>
 export async function choosePreset(program: string, read: ReadProject, signal?: AbortSignal): Promise<Preset> {
   const { project, configured, toolchain } = read;
   const wanted = configured.settings['cmake.preset'];
-  if (wanted === 'none') return { files: new Map(), warnings: [] };
+  if (wanted === 'none') return { files: new Map() };
   const files = await readPresetFiles(project.folder);
   const file = [...files].find(([, text]) => text !== null)?.[0];
-  if (!file && !wanted) return { files, warnings: [] };
+  if (!file && !wanted) return { files };
 
   const options = { signal, environment: toolchain.environment, workingDirectory: project.folder };
   const { ok, log } = await runTool({ program, args: ['--list-presets'] }, options);
   if (!ok) {
     const message = log
       .replace(/^CMake Error: /, '')
-      .trim()
-      .replace(/\s+/g, ' ');
-    if (wanted || !file) throw new UserError('cmake', message, { file });
-    const fix = t`The project is configured without presets. Correct them or update CMake, or set "cmake.preset" to none.`;
-    return { files, warnings: [{ file, line: null, severity: 'warning', code: 'cmake', message, fix }] };
+      .replace(/\s+/g, ' ')
+      .trim();
+    throw new UserError('cmake', message, {
+      file,
+      fix: t`Correct the presets or update CMake, or set "cmake.preset" to none.`,
+    });
   }
   const names = parsePresetNames(log);
   if (wanted && !names.includes(wanted))
@@ -63,5 +62,5 @@ export async function choosePreset(program: string, read: ReadProject, signal?: 
     );
   const isFor = (configuration: string) => (name: string) => name.toLowerCase().includes(configuration.toLowerCase());
   const general = names.find((name) => !['debug', 'release'].some((other) => isFor(other)(name)));
-  return { name: wanted || (names.find(isFor(configured.configuration)) ?? general ?? names[0]), files, warnings: [] };
+  return { name: wanted || (names.find(isFor(configured.configuration)) ?? general ?? names[0]), files };
 }

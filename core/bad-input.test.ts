@@ -24,6 +24,7 @@ test.for([
   ['the outline and the survey of old code', 'void f() { ', 'a::', 'k<<<1, 1>>>(); }'],
   ["ptxas's report", 'Function properties for a\n', '9', ''],
   ['a command line', '', '/W3', ''],
+  ['a sweep', 'A=1', ' ', '2'],
   ['--set', 'files.', 'a.', '=1'],
 ])('%s copes with %j and then %j over and over', ([name = '', start, repeated = '', end]) =>
   expect(

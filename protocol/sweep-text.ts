@@ -26,7 +26,7 @@ export const parseLimits = (text: string): Sweep['maxRegisters'] =>
 export function parseDefines(text: string): Sweep['defines'] {
   const entries = text
     .trim()
-    .split(/[\s;]+(?=\w+=)/)
+    .split(/(?<![\s;])[\s;]+(?=\w+=)/)
     .map((part) => /^(\w+)=(.*)/.exec(part) ?? []);
   const defines = Object.fromEntries(
     entries.map(([, name = '', values = '']) => [name, words(values).map(numberOrText)]),

@@ -16,6 +16,9 @@ import { parseMiLine } from '../core/debug/mi-parser';
 import { Refusal } from '../core/devices/cpu/rewrite';
 import { rewriteCuda } from '../core/devices/cpu/rewriter';
 import { NotUnderstood, parseDryRun } from '../core/devices/gpu/dry-run';
+import { withFatbin } from '../core/devices/gpu/host-object';
+import { splitUserFlags } from '../core/devices/gpu/nvcc-flags';
+import { hostsInConfig } from '../core/devices/remote/hosts';
 import { explainLog } from '../core/diagnostics/explain-log';
 import { parseLog } from '../core/diagnostics/parse-log';
 import { decodeArrayFile } from '../core/frames/array-file';
@@ -23,6 +26,7 @@ import { encodeNpy } from '../core/frames/npy';
 import { readFrames } from '../core/frames/wire';
 import { parseCMakeMessages } from '../core/interop/cmake/configure';
 import { readCodeModel } from '../core/interop/cmake/file-api';
+import { parsePresetNames } from '../core/interop/cmake/presets';
 import { readOptions, splitWindowsWords } from '../core/interop/options';
 import { readInterface } from '../core/interop/python/c-interface';
 import { readAliases } from '../core/interop/python/c-types';
@@ -34,6 +38,7 @@ import { encodeMessage, messageReader } from '../core/lab/messages';
 import { splitWords } from '../core/process/split-words';
 import { parseProfilerLog } from '../core/profile/parse-metrics';
 import { configure } from '../core/project/configured';
+import { anchorFlags } from '../core/project/extra-flags';
 import { parseOverride } from '../core/project/overrides';
 import { loadProject, locateProject } from '../core/project/project';
 import { parseSanitizerLog } from '../core/sanitize/parse-report';
@@ -41,8 +46,15 @@ import { outlineOf } from '../core/source/outline';
 import { readPreprocessed } from '../core/source/preprocessed';
 import { tokenize } from '../core/source/tokens';
 import { decodeText } from '../core/text/encoding';
-import { parseGpus } from '../core/toolchain/gpus';
+import { parseDevices } from '../core/toolchain/doctor/device-query';
+import { parseGraphics } from '../core/toolchain/gpus';
+import { parseHostLimits } from '../core/toolchain/host-limits';
+import { parseCapture } from '../core/toolchain/msvc/vcvars';
+import { parseInstallations } from '../core/toolchain/msvc/visual-studio';
+import { readBanner } from '../core/toolchain/toolkit';
 import { parseLevels } from '../core/trace/source-lines';
+import { readTrace } from '../core/trace/tracer';
+import { parseBlocks, parseDefines, parseLimits } from '../protocol/sweep-text';
 import type { Subject } from './fuzz';
 import { fixturePath } from './project';
 import { visualStudioFixture } from './visual-studio';
@@ -162,8 +174,57 @@ export function fuzzSubjects(scratch: string): Record<string, Subject> {
       parse: (text) => (['nvcc', 'preprocessed'] as const).map((format) => parseDependencies(text, format)),
     },
     'a list of GPUs': {
-      samples: ['0, GPU-1a2b, NVIDIA H100, 9.0, 81559, 580.65\n'],
-      parse: (text) => parseGpus(text, '0'),
+      samples: ['0, GPU-1a2b, NVIDIA H100, 9.0, 81559, 580.65\n', 'Driver Version : 580.65\nCUDA Version : 13.0\n'],
+      parse: (text) => parseGraphics({ overview: text, listing: text }, '0'),
+    },
+    "a device's attributes": { samples: ['device\t85520809984\t1=1024 75=9 76=0\tNVIDIA H100\n'], parse: parseDevices },
+    'what a toolkit says of itself': {
+      samples: [
+        'release 13.0, V13.0.88\nsm_75\n',
+        '#if __GNUC__ > 15\n#if __clang_major__ >= 21\n#error -- unsupported clang version',
+      ],
+      parse: (text) => [readBanner('nvcc', text, text), parseHostLimits(text)],
+    },
+    'what Visual Studio says of itself': {
+      samples: [
+        '[ERROR:a]\r\nWARPBENCH-ENVIRONMENT\r\nINCLUDE=C:\\a;C:\\ucrt\r\nA=b\r\n',
+        '[{"installationPath": "C:\\\\a"}]',
+      ],
+      parse: (text) => [parseCapture(text, { INCLUDE: 'C:\\a' }), parseInstallations(text)],
+    },
+    'an object file': {
+      samples: [`${'\x7fELF\x02\x01'.padEnd(0x28, '\0')}${'@'.padEnd(0x14, '\0')}${'\x01'.padEnd(68, '\0')}`],
+      parse: refusingWith(NotUnderstood, (text) => withFatbin(bytesOf(text), Buffer.alloc(8))),
+    },
+    'a trace': {
+      samples: [fs.readFileSync(fixturePath('trace/captured/1-1.trace'), 'latin1')],
+      parse(text) {
+        fs.writeFileSync(path.join(scratch, '1-1.trace'), bytesOf(text));
+        return readTrace(
+          scratch,
+          { readLines: () => Promise.resolve(new Map()), localPath: String },
+          { target: scratch },
+        );
+      },
+    },
+    "ssh's configuration": onDisk({ config: 'Host a "b c" *.d # note\n  HostName = a.example\n' }, 'config', (folder) =>
+      hostsInConfig(path.join(folder, 'config'), folder),
+    ),
+    'a sweep': {
+      samples: ['16x16, 32xTILE', '0, 32, 64', 'TILE=8,16 UNROLL=1,4'],
+      parse(text) {
+        for (const parse of [parseBlocks, parseLimits, parseDefines]) {
+          try {
+            parse(text);
+          } catch (error) {
+            if (!(error as Error).message.startsWith('Expected something like')) throw error;
+          }
+        }
+      },
+    },
+    'additional options': {
+      samples: ['-I a -DB=1 --std c++17 -Xcompiler -Wall,-Ic -gencode arch=compute_80,code=sm_80 -lm d.a'],
+      parse: (text) => splitUserFlags(anchorFlags(text.split(' '), scratch, true), 'cuda.extraFlags'),
     },
     'a command line': {
       samples: [String.raw`-O2 -DA="b \"c\"" -I "my dir" -gencode=arch=compute_80,code=\"sm_80\" -Xcompiler /W3,/EHsc`],
@@ -182,6 +243,7 @@ export function fuzzSubjects(scratch: string): Record<string, Subject> {
       parse: parseMiLine,
     },
     "CMake's messages": { samples: captured('cmake.log'), parse: (text) => parseCMakeMessages(text, '/project') },
+    "CMake's presets": { samples: ['Available configure presets:\n\n  "a" - A\n  "b"\n'], parse: parsePresetNames },
     "CMake's index": cmakeReply('index-1.json'),
     "CMake's target": cmakeReply('target.json'),
     'a solution': imported('modern', 'Suite.sln', 'Suite.sln'),
@@ -201,6 +263,7 @@ export function fuzzSubjects(scratch: string): Record<string, Subject> {
       ...SOURCE,
       samples: [
         'typedef float real;\n#define API extern "C"\nAPI int f(const real *in /* [n] */, int n, real (*g)[2]);',
+        '#define N (1 << 2)\nconstexpr int M = N * N;\nenum { K = M + 1 };\nextern "C" void f(float m[N][K]);',
       ],
       parse: (text) => readInterface([sourceOf(text)], ['f'], readAliases([sourceOf(text)], [[]])),
     },

@@ -6,7 +6,8 @@ import { ignoringFailure } from '../core/ignoring-failure';
 
 const NAMESPACE = ['--user', '--map-current-user', '--keep-caps', '--mount'];
 
-export const hasMountNamespaces = spawnSync('unshare', [...NAMESPACE, 'true']).status === 0;
+export const hasMountNamespaces =
+  process.env.CI === 'true' || spawnSync('unshare', [...NAMESPACE, 'true']).status === 0;
 
 /** A real file system over `folder`, seen only by programs that are started with `enter`. It binds root too. */
 export async function mountSmallDisk(folder: string, megabytes: number) {

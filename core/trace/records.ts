@@ -134,14 +134,15 @@ export class Records {
     for (let at = start, count = 1; at < process.end; count++) {
       const [kind = 'end', words] = [KINDS[this.word(at) & 0xff], this.word(at) >>> 10];
       if (kind === 'end' || words === 0 || at + words > process.end) return;
-      this.take(kind, at, process);
+      this.take(kind, at, words, process);
       at += words;
       if (count % ROWS_BETWEEN_PAUSES === 0) await setImmediate();
     }
   }
 
-  private take(kind: Exclude<Kind, 'end'>, at: number, process: Process): unknown {
-    const first = this.word(at + 1);
+  /** The program can write over its records, so a count in one is held to the record's length. */
+  private take(kind: Exclude<Kind, 'end'>, at: number, words: number, process: Process): unknown {
+    const [first, room] = [this.word(at + 1), Math.max(0, words - 2)];
     const text = (position: number) => process.texts[this.word(position)] ?? '';
     switch (kind) {
       case 'padding':
@@ -149,10 +150,10 @@ export class Records {
       case 'process':
         return (process.id = first);
       case 'text':
-        return process.texts.push(Buffer.from(this.buffer, (at + 2) * 4, first).toString());
+        return process.texts.push(Buffer.from(this.buffer, at * 4, words * 4).toString('utf8', 8, 8 + first));
       case 'stack':
         return process.stacks.push(
-          Array.from({ length: first }, (_, index) => at + 2 + index * 4).map((frame) => ({
+          Array.from({ length: Math.min(first, room / 4) }, (_, index) => at + 2 + index * 4).map((frame) => ({
             file: text(frame),
             isLine: this.word(frame + 1) !== 0,
             position: this.number(frame + 2),

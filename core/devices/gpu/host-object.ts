@@ -53,16 +53,20 @@ export function withFatbin(object: Buffer, fatbin: Buffer): Buffer {
   if (!object.subarray(0, ELF_SIGNATURE.length).equals(ELF_SIGNATURE)) {
     throw new NotUnderstood(t`the host compiler does not write 64-bit ELF`);
   }
-  const numberAt = (position: number) => Number(object.readBigUInt64LE(position));
+  const misfit = () => new NotUnderstood(t`the object has no single place for a fatbin`);
+  const numberAt = (position: number) => {
+    if (position + 8 > object.length || object.length < ELF.headerBytes) throw misfit();
+    return Number(object.readBigUInt64LE(position));
+  };
   const table = numberAt(ELF.sectionTable);
   // A count too large for its field is the size of section 0.
   const count = object.readUInt16LE(ELF.sectionCount) || numberAt(table + ELF.size);
+  if (table + count * ELF.headerBytes > object.length) throw misfit();
   const [header, other] = Array.from({ length: count }, (_, index) => table + index * ELF.headerBytes).filter((own) => {
     const offset = numberAt(own + ELF.offset);
     return object.subarray(offset, offset + numberAt(own + ELF.size)).equals(PLACEHOLDER);
   });
-  if (header === undefined || other !== undefined)
-    throw new NotUnderstood(t`the object has no single place for a fatbin`);
+  if (header === undefined || other !== undefined) throw misfit();
   const offset = object.length + padding(object.length).length;
   const joined = Buffer.concat([object, padding(object.length), fatbin, padding(fatbin.length)]);
   joined.writeBigUInt64LE(BigInt(offset), header + ELF.offset);

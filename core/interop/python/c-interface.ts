@@ -46,10 +46,13 @@ function* functionNames(tokens: Token[]): Generator<{ at: number; isInCBlock: bo
   }
 }
 
-const startOf = (tokens: Token[], at: number) =>
-  tokens.findLastIndex((token, index) => index < at && /^[;{}]$/.test(token.text)) + 1;
+function startOf(tokens: Token[], at: number): number {
+  let start = at;
+  while (start > 0 && !/^[;{}]$/.test(textAt(tokens, start - 1))) start--;
+  return start;
+}
 
-function readFunction({ file, text }: Source, tokens: Token[], at: number, aliases: Aliases): CFunction {
+function readFunction({ file, text }: Source, tokens: Token[], at: number, aliases: Aliases): Omit<CFunction, 'line'> {
   const offsetOf = (index: number) => tokens[index]?.offset ?? text.length;
   const first = startOf(tokens, at);
   const close = closerOf(tokens, at + 1);
@@ -76,7 +79,6 @@ function readFunction({ file, text }: Source, tokens: Token[], at: number, alias
       .replace(/^[ \t]*#.*/gm, '')
       .replace(/\s+/g, ' '),
     file,
-    line: lineFinder(text)(offsetOf(at)),
   };
 }
 
@@ -117,16 +119,16 @@ export function readInterface(sources: Source[], symbols: string[], aliases: Ali
   const macros = linkageMacros(sources);
   for (const source of sources.toSorted((a, b) => Number(isHeaderFile(b.file)) - Number(isHeaderFile(a.file)))) {
     const tokens = withoutDisabledCode(tokenize(source.text)).filter(({ kind }) => kind !== 'directive');
+    const lineOf = lineFinder(source.text);
     for (const { at, isInCBlock } of functionNames(tokens)) {
       const name = textAt(tokens, at);
       if (!symbols.includes(name)) continue;
       const head = textsIn(tokens, { first: startOf(tokens, at), last: at - 1 });
       if (head.length === 0 || head.at(-1) === '::' || head.some((word) => NOT_EXPORTED.test(word))) continue;
       const hasCLinkage = isInCBlock || head.some((word) => /^"C"$|_API$/.test(word) || macros.includes(word));
-      found.set(name, [
-        ...(found.get(name) ?? []),
-        { declared: readFunction(source, tokens, at, aliases), hasCLinkage },
-      ]);
+      const declared = { ...readFunction(source, tokens, at, aliases), line: lineOf(tokens[at]?.offset ?? 0) };
+      if (!found.has(name)) found.set(name, []);
+      found.get(name)?.push({ declared, hasCLinkage });
     }
   }
   return [...found.values()].flatMap(chooseAmong);

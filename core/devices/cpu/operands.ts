@@ -30,6 +30,7 @@ export function unaryEnd(tokens: Token[], first: number): number {
   for (;;) {
     const close = templateEnd(tokens, at + 1);
     if (isOpener(tokens[at + 1])) at = closerOf(tokens, at + 1);
+    else if (textAt(tokens, at + 1) + textAt(tokens, at + 2) === '..') return at;
     else if (/^(\.|->|::)$/.test(textAt(tokens, at + 1))) at += textAt(tokens, at + 2) === 'template' ? 3 : 2;
     else if (isStep(tokens, at + 1)) at += 2;
     else if (close !== undefined && /^([({]|::)$/.test(textAt(tokens, close + 1))) at = close;

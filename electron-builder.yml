@@ -19,6 +19,8 @@ files:
   - '!node_modules/{node-pty,@parcel/watcher}/{deps,scripts,src,third_party,node-addon-api}/**'
   - '!node_modules/node-addon-api/**'
   - '!node_modules/node-pty/prebuilds/!(${platform}-${arch})/**'
+  # Windows has a console host of its own.
+  - '!node_modules/node-pty/**/conpty/**'
 # Compilers and child processes cannot read the archive.
 asarUnpack:
   - dist/{cli,jschardet}.cjs
@@ -87,8 +89,9 @@ win:
   extraResources:
     - { from: packaging/windows/warpbench.cmd, to: bin/warpbench.cmd }
 nsis:
-  include: packaging/windows/command-path.nsh
+  include: packaging/windows/installer.nsh
   differentialPackage: false
+  packElevateHelper: false
 
 mac:
   target: dmg

@@ -7,12 +7,16 @@ import { prepareTerminalModule } from '../cli/app/terminal-module';
 import { repositoryRoot, runScript } from './run-script';
 
 const copyInto = (folder: string, from: string, name = path.basename(from)) =>
-  fs.copyFile(path.join(repositoryRoot, from), path.join(folder, name));
+  fs.copyFile(path.resolve(repositoryRoot, from), path.join(folder, name));
 
-async function afterPack({ appOutDir, electronPlatformName, packager }: AfterPackContext): Promise<void> {
-  const besideElectronLicences = electronPlatformName === 'darwin' ? packager.getResourcesDir(appOutDir) : appOutDir;
-  await copyInto(besideElectronLicences, 'LICENSE', 'LICENSE.txt');
-  await copyInto(besideElectronLicences, 'dist/THIRD-PARTY-NOTICES.txt');
+async function afterPack(electronFolder: string, context: AfterPackContext): Promise<void> {
+  const { appOutDir, electronPlatformName, packager } = context;
+  const licences = electronPlatformName === 'darwin' ? packager.getResourcesDir(appOutDir) : appOutDir;
+  await copyInto(licences, 'LICENSE', 'LICENSE.txt');
+  await copyInto(licences, 'dist/THIRD-PARTY-NOTICES.txt');
+  // On macOS electron-builder takes Electron.app alone, and these lie beside it.
+  await copyInto(licences, path.join(electronFolder, 'LICENSE'), 'LICENSE.electron.txt');
+  await copyInto(licences, path.join(electronFolder, 'LICENSES.chromium.html'));
   await fs.rm(path.join(packager.getResourcesDir(appOutDir), 'default_app.asar'), { force: true });
   if (electronPlatformName !== 'linux') return;
   // The desktop entry and the AppImage both start the file of this name, so it has to be the command.
@@ -33,7 +37,7 @@ await runScript(async () => {
       electronVersion: version,
       // The packaged app is started with no script to pass the flag, so it reads this instead.
       extraMetadata: { disableGpu: flags.includes('--disable-gpu') },
-      afterPack,
+      afterPack: (context) => afterPack(folder, context),
     },
   });
   console.log(`The app is in ${path.join(repositoryRoot, 'release')}`);

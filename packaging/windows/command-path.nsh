@@ -29,7 +29,7 @@
   SendMessage ${HWND_BROADCAST} ${WM_SETTINGCHANGE} 0 "STR:Environment" /TIMEOUT=2000
 !macroend
 
-!macro customInstall
+!macro addCommandToPath
   !insertmacro readOtherFolders
   ${If} $R1 != "safe"
     MessageBox MB_OK "Your Path is too long to change safely. To use the warpbench command, add ${COMMAND_FOLDER} to it." /SD IDOK
@@ -40,7 +40,7 @@
   ${EndIf}
 !macroend
 
-!macro customUnInstall
+!macro removeCommandFromPath
   !insertmacro readOtherFolders
   ${If} $R1 == "safe"
     !insertmacro writePath "$R0"

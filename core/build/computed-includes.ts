@@ -44,21 +44,23 @@ export class ComputedIncludes {
   forwarders(copied: Set<string>, quoteDirs: string[], copyOf: (original: string) => string) {
     const { includeDirs } = this.settings;
     const texts: Record<string, string> = {};
+    const originals = new Map<string, string>();
     const forwarders = (this.includers.length > 0 ? [true, false] : []).flatMap((isQuoted): Forwarder[] => {
       const names = this.namesOf(copied, isQuoted ? [...quoteDirs, ...includeDirs] : includeDirs);
       if (names.length === 0) return [];
-      const copies = names.map(([name, original]) => [name, copyOf(original)] as const);
+      const copies = names.map(([name, original]) => [name, copyOf(original), original] as const);
       // Deep enough that no `..` leads out of it.
       const depth = Math.max(...names.map(([name]) => name.split('..').length - 1));
       const folder = `staged/forwarded-${hashOf([isQuoted, copies], 10)}${'/_'.repeat(depth)}`;
       texts[`${folder}/.keep`] = '';
-      for (const [name, copy] of copies) {
+      for (const [name, copy, original] of copies) {
         const file = path.posix.join(folder, name);
+        originals.set(file, original);
         texts[file] = `#include "${path.posix.relative(path.posix.dirname(file), copy)}"\n`;
       }
       return [{ folder, isQuoted }];
     });
-    return { forwarders, texts };
+    return { forwarders, texts, originals };
   }
 
   private find(name: string, folders: string[]): string | undefined {

@@ -124,8 +124,9 @@ export class Staging {
     }
     const searching = staged.filter(({ source }) => source.outline.hasComputedInclude);
     const quoteDirs = [...new Set(searching.map(({ source }) => path.dirname(source.file)))];
-    const { forwarders, texts } = computed.forwarders(copied, quoteDirs, (original) => `staged/${nameOf(original)}`);
+    const { forwarders, texts, originals } = computed.forwarders(copied, quoteDirs, (own) => `staged/${nameOf(own)}`);
     Object.assign(this.copies.texts, texts);
+    for (const [forwarder, original] of originals) this.aliases.set(`${forwarder}:`, `${original}:`);
     const sources = nodes.map(({ source }) => source);
     return {
       staged: `staged/${nameOf(file)}`,

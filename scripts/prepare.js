@@ -23,8 +23,6 @@ if (isGlobal && isSecondNpm) {
     fs.unlinkSync(destination);
     fs.mkdirSync(destination);
   }
-  // The first npm runs this step again before it packs the clone, and that builds.
   execSync('npm ci --global=false --location=project --include=dev --ignore-scripts', { stdio: 'inherit' });
-} else {
-  execSync('npm run -s build', { stdio: 'inherit' });
 }
+execSync('npm run -s build', { stdio: 'inherit' });

@@ -27,7 +27,7 @@ const canIsolate = spawnSync('unshare', ['--map-root-user', '--mount', '--net', 
 export const hasSshd = process.env.CI === 'true' || (fs.existsSync(`${SERVERS}/complete`) && canIsolate);
 
 /** The far side sees the machine's folder as /mnt. */
-export const FAR_HOME = '/mnt/home';
+const FAR_HOME = '/mnt/home';
 export const SMALL_DISK_BYTES = 24 << 20;
 export const AS_USER = 'unshare --map-user=1000 --map-group=1000';
 export const SSHD = `${SERVERS}/usr/sbin/sshd -e -f /mnt/sshd_config`;

@@ -13,7 +13,7 @@ import { withLedger } from './mirror';
 import type { PathMap } from './path-map';
 import { download, listFiles, type RemoteStamp } from './remote-files';
 
-export const MAX_WRITTEN_BYTES = 1024 ** 3;
+const MAX_WRITTEN_BYTES = 1024 ** 3;
 /** Larger files are taken to differ. */
 const MAX_COMPARED_BYTES = 64 * 1024 ** 2;
 

@@ -23,6 +23,15 @@ test('a Chinese system gets Chinese menus, editor and explanations, until Englis
   await app.runCommand('Show Problems');
   await expect(page.getByRole('complementary', { name: '详细信息' })).toContainText(/没有 missing\.h。.*包含目录/);
 
+  await test.step("Escape among an input method's candidates keeps what a property's field holds", async () => {
+    await app.runCommand('Project Properties');
+    await page.getByRole('option', { name: '常规' }).click();
+    const name = page.getByRole('textbox', { name: '名称' });
+    await name.fill('分形');
+    await name.dispatchEvent('keydown', { key: 'Escape', isComposing: true });
+    await expect(name).toHaveValue('分形');
+  });
+
   await app.runCommand('Display Language');
   await app.pick('English');
   const closed = app.electron.waitForEvent('close');

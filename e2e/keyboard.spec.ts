@@ -50,6 +50,7 @@ test('the window can be used without a mouse', async ({ sandbox }) => {
     await expect(app.button('Trust Folder')).toBeFocused();
     await press(app, 'Enter');
     await expect(app.button('Trusted')).toBeVisible();
+    await expectFocusIn(app, '.monaco-editor');
     await app.runCommand('Choose Device');
     await app.pick('CPU');
     await press(app, 'ControlOrMeta+Shift+E', 'Home', 'Shift+F10');
@@ -109,6 +110,13 @@ test('the window can be used without a mouse', async ({ sandbox }) => {
     await press(app, 'Escape');
   });
 
+  await test.step('the focus follows a view that is shown, and leaves one that is hidden', async () => {
+    await app.runCommand('Show Occupancy');
+    await expectFocusIn(app, '.occupancy');
+    await app.runCommand('Toggle Panel');
+    await expectFocusIn(app, '.editor-group');
+  });
+
   await test.step('the links above a kernel', async () => {
     await app.openFile('main.cu:3');
     await app.runCommand('Choose from the Links');
@@ -122,6 +130,10 @@ test('the window can be used without a mouse', async ({ sandbox }) => {
     await press(app, 'F9', 'F5');
     await expect(page.getByRole('treeitem', { name: 'width = 16' })).toBeVisible(BUILD_WAIT);
     await walkRound(app);
+    const stepOver = page.getByRole('button', { name: /^Step Over/ });
+    await stepOver.press('Enter');
+    await expect(app.statusBar).toContainText('Ln 6,');
+    await expect(stepOver).toBeFocused();
     await press(app, 'Shift+F5');
   });
 });

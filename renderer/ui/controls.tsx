@@ -1,9 +1,22 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { Button as AriaButton, Tooltip, TooltipTrigger, type ButtonProps } from 'react-aria-components';
 
 /** A codicon, hidden from screen readers. */
 export function Icon({ name, className = '' }: { name: string; className?: string }) {
   return <span aria-hidden className={`icon codicon codicon-${name} ${className}`} />;
+}
+
+/** One that is disabled while it has the focus keeps it, so that Step Over, say, can be pressed again. */
+function BaseButton({ isDisabled, ...props }: ButtonProps) {
+  const [isFocused, setFocused] = useState(false);
+  return (
+    <AriaButton
+      {...props}
+      isDisabled={isDisabled && !isFocused}
+      isPending={isDisabled && isFocused}
+      onFocusChange={setFocused}
+    />
+  );
 }
 
 type PressProps = Omit<ButtonProps, 'children' | 'className'>;
@@ -15,10 +28,10 @@ export function Button({
   ...props
 }: PressProps & { icon?: string; primary?: boolean; children: ReactNode }) {
   return (
-    <AriaButton {...props} className={primary ? 'button primary' : 'button'}>
+    <BaseButton {...props} className={primary ? 'button primary' : 'button'}>
       {icon && <Icon name={icon} />}
       {children}
-    </AriaButton>
+    </BaseButton>
   );
 }
 
@@ -37,9 +50,9 @@ export function WithTooltip({ text, children }: { text: string; children: ReactN
 export function IconButton({ icon, label, ...props }: PressProps & { icon: string; label: string }) {
   return (
     <WithTooltip text={label}>
-      <AriaButton {...props} className="icon-button" aria-label={label}>
+      <BaseButton {...props} className="icon-button" aria-label={label}>
         <Icon name={icon} />
-      </AriaButton>
+      </BaseButton>
     </WithTooltip>
   );
 }
@@ -52,10 +65,10 @@ export function StatusButton({
 }: PressProps & { icon?: string; tooltip: string; children: ReactNode }) {
   return (
     <WithTooltip text={tooltip}>
-      <AriaButton {...props} className="status-button">
+      <BaseButton {...props} className="status-button">
         {icon && <Icon name={icon} />}
         {children}
-      </AriaButton>
+      </BaseButton>
     </WithTooltip>
   );
 }

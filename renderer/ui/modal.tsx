@@ -1,7 +1,8 @@
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { Modal, ModalOverlay } from 'react-aria-components';
 import { flushSync } from 'react-dom';
 import { create } from 'zustand';
+import { keepFocus } from './keep-focus';
 import './overlays.css';
 
 interface OpenModal {
@@ -33,6 +34,7 @@ export function showModal<Result>(
 }
 
 export function ModalHost() {
+  useEffect(() => keepFocus(), []);
   const modal = useModals(({ queue }) => queue[0]);
   if (!modal) return null;
   return (

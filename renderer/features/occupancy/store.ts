@@ -1,3 +1,4 @@
+import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import type { KernelResources } from '../../../protocol/build';
 import type { Demand } from '../../../protocol/occupancy';
@@ -16,5 +17,6 @@ export const keyOf = ({ file, symbol, arch }: KernelResources): string => [file,
 
 export function showOccupancy(kernel?: KernelResources): void {
   if (kernel) useOccupancy.setState({ chosen: keyOf(kernel), whatIf: {} });
-  showPanelTab('occupancy');
+  flushSync(() => showPanelTab('occupancy'));
+  if (!kernel) document.querySelector<HTMLElement>('.occupancy-controls button')?.focus();
 }

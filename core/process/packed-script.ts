@@ -18,7 +18,7 @@ export function packScript(bundle: string): string {
 }
 
 /** `file` ends with the packed line, and is changed. The source evaluates to a function. */
-export function unpackScript(file: Buffer): { source: string; hash: string } {
+function unpackScript(file: Buffer): { source: string; hash: string } {
   const line = file.subarray(file.lastIndexOf('\n', -2) + 1);
   const [packed, unpacked] = [LINE_BREAK.charCodeAt(0), '\n'.charCodeAt(0)];
   for (let at = line.indexOf(packed); at >= 0; at = line.indexOf(packed, at)) line[at] = unpacked;

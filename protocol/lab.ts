@@ -114,6 +114,15 @@ export const timingSource = (device: Device['kind']): string =>
 export const describeTiming = ({ medianMs, lowMs, highMs, repeats }: Timing): string =>
   t`${formatMs(medianMs)} (middle half of ${repeats}: ${formatMs(lowMs)} to ${formatMs(highMs)})`;
 
+/** Why a trial has no time. */
+export const STATUS_WORDS = {
+  skipped: t`Cannot launch`,
+  wrong: t`Wrong result`,
+  crashed: t`Crashed`,
+  'not-compiled': t`Does not compile`,
+  ok: '',
+};
+
 export function describeVariant({ block, maxRegisters, defines }: Variant): string {
   const macros = Object.entries(defines).map(([name, value]) => `${name}=${value}`);
   return [block.join(' x '), ...(maxRegisters > 0 ? [t`limit ${maxRegisters}`] : []), ...macros].join(', ');

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import { diagnosticsOf } from '../../core/lab/failure';
-import { plural, t } from '../../protocol/i18n';
+import { plural, sentences, t } from '../../protocol/i18n';
 import { describeTiming, FIRST_INPUTS, FRAMES_PER_SECOND, timingSource, type LabResult } from '../../protocol/lab';
 import { narrateQueue } from '../../protocol/remote';
 import { wholeNumber } from '../arguments';
@@ -71,6 +71,6 @@ export function addLabCommand(program: Command): void {
       if (flags.frames && frames.length > 0)
         say(t`Saved ${plural(frames.length, '# frame', '# frames')} in ${printable(path.resolve(flags.frames))}`);
       if (flags.json) printJson(result);
-      else if (timing) console.log(`${describeTiming(timing)}. ${timingSource(timing.device)}.`);
+      else if (timing) console.log(sentences(t`${describeTiming(timing)}.`, t`${timingSource(timing.device)}.`));
     });
 }

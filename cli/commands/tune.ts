@@ -1,8 +1,16 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { diagnosticsOf } from '../../core/lab/failure';
-import { listed, plural, t } from '../../protocol/i18n';
-import { describeTiming, describeVariant, timingSource, type Trial, type TuneResult } from '../../protocol/lab';
+import { listed, plural, sentences, t } from '../../protocol/i18n';
+import {
+  describeTiming,
+  describeVariant,
+  STATUS_WORDS,
+  timingSource,
+  type Trial,
+  type TuneResult,
+} from '../../protocol/lab';
 import { parseBlocks, parseDefines, parseLimits } from '../../protocol/sweep-text';
+import { padded } from '../../protocol/words';
 import { wholeNumber } from '../arguments';
 import { buildRequest } from '../build-options';
 import { cancellable } from '../cancellation';
@@ -29,7 +37,7 @@ const asOption =
   };
 
 const describeTrial = (trial: Trial) =>
-  `${describeVariant(trial).padEnd(32)} ${trial.timing ? describeTiming(trial.timing) : `${trial.status}: ${trial.reason}`}`;
+  `${padded(describeVariant(trial), 32)} ${trial.timing ? describeTiming(trial.timing) : sentences(t`${STATUS_WORDS[trial.status]}.`, trial.reason)}`;
 
 function report({ device, baseline, trials, winner, compiles }: TuneResult): string {
   const speedup = (baseline.timing?.medianMs ?? 0) / (winner?.timing?.medianMs ?? 1);

@@ -14,6 +14,7 @@ import {
   type Spans,
   type Trace,
 } from '../../protocol/trace-model';
+import { MEMORY_NAMES, TRANSFER_NAMES } from '../../protocol/trace-words';
 import { columnsOf, figure, padded } from '../../protocol/words';
 
 const MAX_LISTED_ALLOCATIONS = 1000;
@@ -22,10 +23,10 @@ const MAX_NAME_CHARACTERS = 60;
 const LINE = t`Line`;
 
 /** For each name that occurs, the longest in all first. */
-function totalsBy(
+function totalsBy<Name extends string>(
   { startNs, endNs }: Spans,
   column: Uint8Array | Uint32Array,
-  names: readonly string[],
+  names: readonly Name[],
   amounts?: ArrayLike<number>,
 ) {
   const totals = names.map((name) => ({ name, count: 0, totalNs: 0, amount: 0 }));
@@ -97,14 +98,14 @@ export function describeSummary(summary: Summary): string {
       [t`Mean`]: ({ totalNs, launches }) => formatDuration(totalNs / launches),
       [t`Grid`]: ({ grid, sizesVary }) => formatSizes(grid) + (sizesVary ? '*' : ''),
       [t`Block`]: ({ block }) => formatSizes(block),
-      [t`Shared`]: ({ sharedBytes }) => figure(sharedBytes),
+      [tAs('column')`Shared`]: ({ sharedBytes }) => figure(sharedBytes),
       [t`Registers`]: ({ registers }) => String(registers ?? ''),
       [t`Occupancy`]: ({ occupancy }) => (occupancy === null ? '' : percent(occupancy)),
       [LINE]: ({ place }) => line(place),
     }),
     ...(summary.kernels.some(({ sizesVary }) => sizesVary) ? [t`* Sizes vary. These are the longest launch's.`] : []),
     ...table(summary.transfers, {
-      [t`Transfer`]: ({ kind }) => (kind === 'set' ? 'memset' : kind),
+      [t`Transfer`]: ({ kind }) => TRANSFER_NAMES[kind],
       [t`Count`]: (total) => figure(total.count),
       [t`Total`]: ({ totalNs }) => formatDuration(totalNs),
       [t`Bytes`]: ({ bytes }) => figure(bytes),
@@ -119,7 +120,7 @@ export function describeSummary(summary: Summary): string {
       summary.allocations,
       {
         [t`Allocation`]: ({ number }) => String(number),
-        [t`Kind`]: ({ kind = '' }) => kind,
+        [t`Kind`]: ({ kind }) => (kind ? MEMORY_NAMES[kind] : ''),
         [t`Bytes`]: ({ bytes }) => figure(bytes),
         [tAs('column')`Freed`]: ({ freed }) => (freed ? t`yes` : t`no`),
         [LINE]: ({ place }) => line(place),

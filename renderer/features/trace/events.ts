@@ -8,11 +8,11 @@ import {
   NO_ROW,
   placeOfCall,
   TRANSFER_KINDS,
-  type MemoryKind,
   type SourcePlace,
   type Trace,
   type TransferKind,
 } from '../../../protocol/trace-model';
+import { MEMORY_NAMES, TRANSFER_NAMES } from '../../../protocol/trace-words';
 import { inSteps, sortIds } from './sort';
 import type { Range } from './time-range';
 
@@ -45,18 +45,11 @@ export interface Events {
 const KERNEL_COLORS = ['--accent', '--syntax-keyword', '--syntax-directive', '--syntax-cuda', '--syntax-type'];
 
 export const TRANSFER_LABELS: Record<TransferKind, Label> = {
-  'host-to-device': { name: t`Copy to device`, color: '--warning' },
-  'device-to-host': { name: t`Copy to host`, color: '--syntax-string' },
-  'device-to-device': { name: t`Copy on device`, color: '--syntax-function' },
-  'host-to-host': { name: t`Copy on host`, color: '--syntax-function' },
-  set: { name: t`Memset`, color: '--syntax-comment' },
-};
-
-const MEMORY_NAMES: Record<MemoryKind, string> = {
-  device: t`Device memory`,
-  managed: t`Managed memory`,
-  pinned: t`Pinned memory`,
-  array: t`CUDA array`,
+  'host-to-device': { name: TRANSFER_NAMES['host-to-device'], color: '--warning' },
+  'device-to-host': { name: TRANSFER_NAMES['device-to-host'], color: '--syntax-string' },
+  'device-to-device': { name: TRANSFER_NAMES['device-to-device'], color: '--syntax-function' },
+  'host-to-host': { name: TRANSFER_NAMES['host-to-host'], color: '--syntax-function' },
+  set: { name: TRANSFER_NAMES.set, color: '--syntax-comment' },
 };
 
 /** A graph may have thousands of kernels, and no more than these are linked to its launch. */

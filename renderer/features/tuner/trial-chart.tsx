@@ -1,15 +1,7 @@
 import { t } from '../../../protocol/i18n';
-import { describeTiming, describeVariant, formatMs, type Trial } from '../../../protocol/lab';
+import { describeTiming, describeVariant, formatMs, STATUS_WORDS, type Trial } from '../../../protocol/lab';
 
 const MAX_ROWS = 500;
-
-const STATUS_WORDS = {
-  skipped: t`Cannot launch`,
-  wrong: t`Wrong result`,
-  crashed: t`Crashed`,
-  'not-compiled': t`Does not compile`,
-  ok: '',
-};
 
 const ROLE_WORDS = { baseline: t`Baseline`, winner: t`Winner`, other: '' };
 

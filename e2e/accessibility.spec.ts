@@ -1,10 +1,16 @@
 import axe from 'axe-core';
-import { expect, test, type App } from './fixture';
-import { takeTour } from './tour';
+import { hasNvcc } from '../testing/tools';
+import { expect, test, type App, type Sandbox } from './fixture';
+import { takeGpuTour, takeTour } from './tour';
 
-/** Monaco writes faulty roles and names on the rows of its own menus and lists. Their colours are ours, and count. */
+/** The faults that Monaco writes into its own menus and lists, by the class of the element. Any other counts. */
+const MONACO_FAULTS: Record<string, string[]> = {
+  'monaco-list-row': ['aria-allowed-attr', 'label-content-name-mismatch'],
+  'action-menu-item': ['aria-allowed-attr', 'aria-required-parent'],
+  'actions-container': ['aria-required-children'],
+};
 const isMonacos = (rule: string, html: string) =>
-  rule !== 'color-contrast' && /^<\w+ class="(monaco-list-row|action-menu-item|actions-container)\b/.test(html);
+  MONACO_FAULTS[/^<\w+ class="([\w-]+)/.exec(html)?.[1] ?? '']?.includes(rule);
 
 async function findings({ page }: App, options: axe.RunOptions): Promise<string[]> {
   if (!(await page.evaluate(() => 'axe' in globalThis))) await page.evaluate(axe.source);
@@ -22,11 +28,10 @@ async function findings({ page }: App, options: axe.RunOptions): Promise<string[
   );
 }
 
-test('axe finds nothing serious in any view or dialog, light or dark', async ({ sandbox }) => {
-  test.slow();
+async function findingsOn(tour: typeof takeTour, sandbox: Sandbox): Promise<string[]> {
   const found = new Map<string, string>();
   const themes: ('light' | 'dark')[] = ['light', 'dark'];
-  await takeTour(sandbox, async (app, view) => {
+  await tour(sandbox, async (app, view) => {
     for (const theme of themes) {
       await app.electron.evaluate(({ nativeTheme }, source) => void (nativeTheme.themeSource = source), theme);
       await expect(app.page.locator('html')).toHaveAttribute('data-theme', theme);
@@ -37,5 +42,15 @@ test('axe finds nothing serious in any view or dialog, light or dark', async ({ 
     }
     themes.reverse();
   });
-  expect([...found].map(([finding, where]) => `${where}: ${finding}`)).toEqual([]);
+  return [...found].map(([finding, where]) => `${where}: ${finding}`);
+}
+
+test('axe finds nothing serious in any view or dialog, light or dark', async ({ sandbox }) => {
+  test.slow();
+  expect(await findingsOn(takeTour, sandbox)).toEqual([]);
+});
+
+test('axe finds nothing serious in the views of a GPU', async ({ sandbox }) => {
+  test.skip(!hasNvcc || process.platform !== 'linux', 'Needs nvcc and a POSIX shell');
+  expect(await findingsOn(takeGpuTour, sandbox)).toEqual([]);
 });

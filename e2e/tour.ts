@@ -1,7 +1,10 @@
 /** Brings every view and dialog on screen in turn, in Chinese. Commands are still typed in English. */
 import fs from 'node:fs';
+import path from 'node:path';
 import { encodeNpy } from '../core/frames/npy';
 import { readCatalogues } from '../core/locale/locale';
+import { findToolchain } from '../core/toolchain/toolchain';
+import { writeDriver, writeNvidiaSmi, writeScript } from '../testing/machine';
 import { hasClangd, hasNvcc, hasProgram } from '../testing/tools';
 import { expect, type App, type Sandbox } from './fixture';
 
@@ -183,6 +186,17 @@ async function pages(tour: Tour): Promise<void> {
   }
 }
 
+/** No host is logged in to. */
+async function remoteDialogs(tour: Tour): Promise<void> {
+  const { app } = tour;
+  await tour.command('Check Remote Machine');
+  await app.runCommand('Clean Remote Machine');
+  await expect(app.page.getByRole('option', { name: 'box' })).toBeVisible();
+  await app.pick('box');
+  await expect(app.page.getByRole('alertdialog')).toContainText('box');
+  await tour.popup('Clean Remote Machine');
+}
+
 async function otherProjects(tour: Tour, sandbox: Sandbox): Promise<void> {
   const { app } = tour;
   sandbox.write({ 'warpbench.json': '{ "kind": "sharedLibrary" }' });
@@ -194,24 +208,52 @@ async function otherProjects(tour: Tour, sandbox: Sandbox): Promise<void> {
   await tour.command('Close All Tabs', '.first-steps');
 }
 
-export async function takeTour(sandbox: Sandbox, visit: (app: App, name: string) => Promise<void>): Promise<void> {
+export type Visit = (app: App, name: string) => Promise<void>;
+
+async function startTour(sandbox: Sandbox, visit: Visit, environment = {}): Promise<Tour> {
+  // With no conda environments at home, the Doctor has few compilers to try.
+  const app = await sandbox.launch([sandbox.path('main.cu')], {
+    ...CHINESE_SYSTEM,
+    HOME: sandbox.root,
+    ...environment,
+  });
+  app.page.setDefaultTimeout(STOP_WAIT.timeout);
+  return new Tour(app, (name) => visit(app, name));
+}
+
+export async function takeTour(sandbox: Sandbox, visit: Visit): Promise<void> {
   sandbox.write({
     'main.cu': PAINTS,
     'other.npy': array(16, 16),
     'list.npy': array(40),
     'volume.npy': array(8, 8, 8),
     'bytes.raw': new Uint8Array(64),
+    '../.ssh/config': 'Host box\n  ProxyCommand false\n',
   });
-  // With no conda environments at home, the Doctor has few compilers to try.
-  const app = await sandbox.launch([sandbox.path('main.cu')], { ...CHINESE_SYSTEM, HOME: sandbox.root });
-  app.page.setDefaultTimeout(STOP_WAIT.timeout);
-  const tour = new Tour(app, (name) => visit(app, name));
-  await app.select(say('Device'), 'CPU');
+  const tour = await startTour(sandbox, visit);
+  await tour.app.select(say('Device'), 'CPU');
   await frameAndDialogs(tour);
   await viewer(tour);
   await editorWidgets(tour);
   await instruments(tour);
   if (hasProgram('gdb')) await debugging(tour);
   await pages(tour);
+  await remoteDialogs(tour);
   await otherProjects(tour, sandbox);
+}
+
+/** The views that only a GPU fills. Its driver is a stand-in, and Nsight Compute's log is one that was recorded. */
+export async function takeGpuTour(sandbox: Sandbox, visit: Visit): Promise<void> {
+  const bin = path.join(sandbox.root, 'bin');
+  writeNvidiaSmi(bin, { name: 'Test GPU', capability: '9.0', driver: '580.65.06', cuda: '13.0' });
+  writeDriver(bin, (await findToolchain(sandbox.folder)).toolkit?.includeDirs ?? []);
+  const log = path.join(import.meta.dirname, '../fixtures/profile/all.log');
+  writeScript(path.join(bin, 'ncu'), `[ "$1" = --log-file ] && cp '${log}' "$2"`);
+  sandbox.write({ 'main.cu': '__global__ void k() {}\nint main() {}\n' });
+  const tools = { PATH: [bin, process.env.PATH].join(path.delimiter), LD_LIBRARY_PATH: bin };
+  const tour = await startTour(sandbox, visit, tools);
+  await tour.press('Trust Folder');
+  await tour.app.runCommand('Toggle Panel');
+  await tour.command('Device Query', '.doctor-groups');
+  await tour.command('Profile All Kernels', '.profile-sections svg');
 }

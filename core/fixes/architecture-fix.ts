@@ -3,6 +3,7 @@ import type { PropertyChange } from '../../protocol/diagnostic';
 import { listed, t } from '../../protocol/i18n';
 import { listParts } from '../../protocol/property-types';
 import { writtenValue } from '../../protocol/sheet-schema';
+import { raiseCMakeArchitectures } from '../interop/cmake/architecture-fix';
 import { listLayers } from '../project/resolve';
 import { changeListIn } from './changes';
 import type { Fixer } from './fault';
@@ -10,6 +11,7 @@ import type { Fixer } from './fault';
 const ARCHITECTURE = /\b(sm|compute)_(\d+)[af]?\b/g;
 
 export const replaceArchitecture: Fixer = ({ unit }, build) => {
+  if (build.isCMakeProject) return raiseCMakeArchitectures(build);
   const known = build.context.toolchain.toolkit?.architectures ?? [];
   const replaced = new Map<string, string>();
 

@@ -23,6 +23,7 @@ import { withToolkit } from '../../toolchain/toolchain';
 import { nvccOf } from '../../toolchain/toolkit';
 import { readTextFile } from '../../text/text-file';
 import { UserError } from '../../user-error';
+import { isCMakeFile } from './detect';
 import { readCodeModel, writeQuery, type CodeModel } from './file-api';
 import { choosePreset } from './presets';
 import { cmakeArchitectures, escaped } from './syntax';
@@ -99,7 +100,7 @@ add_link_options("$<DEVICE_LINK:-Xnvlink=-v>")
 
 /** CMake takes such a file for one long line: a syntax error, or a comment that hides all of it. */
 async function refuseOldLineEnds(files: string[]): Promise<void> {
-  for (const file of files.filter((one) => one.endsWith('.cmake') || path.basename(one) === CMAKE_LISTS)) {
+  for (const file of files.filter(isCMakeFile)) {
     const text = (await readTextFile(file).catch(() => undefined))?.text ?? '';
     if (!/\r[^\r\n]/.test(text) || text.trimEnd().includes('\n')) continue;
     throw new UserError('cmake-line-ends', t`The lines of this file end in CR alone, which CMake cannot read.`, {

@@ -8,6 +8,8 @@ import type { Project } from '../../project/project';
 
 export const EXPORT_MARK = '# Exported from Warpbench.';
 
+export const isCMakeFile = (file: string): boolean => file.endsWith('.cmake') || path.basename(file) === CMAKE_LISTS;
+
 /** The top of a CMake project that somebody wrote, and not a subdirectory or an export. */
 export function hasCMakeProject(folder: string): boolean {
   const file = path.join(folder, CMAKE_LISTS);

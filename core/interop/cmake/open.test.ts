@@ -81,6 +81,26 @@ describe.skipIf(!hasProgram('cmake'))('a CMake project', () => {
     expect(first?.quickFixes).toBeUndefined();
   });
 
+  test.skipIf(!hasNvcc)('is offered newer architectures for those that the toolkit has dropped', async () => {
+    const project = new TestProject(
+      {
+        'CMakeLists.txt': `project(a CUDA)
+# Once sm_20.
+set(CMAKE_CUDA_FLAGS "-gencode arch=compute_30,code=sm_30")
+add_executable(a a.cu)
+set_target_properties(a PROPERTIES CUDA_ARCHITECTURES "35;80" CXX_STANDARD 17)
+`,
+        'a.cu': 'int main() {}',
+      },
+      'plain',
+    );
+    const [fix] = (await project.build()).diagnostics.flatMap(({ quickFixes = [] }) => quickFixes);
+    expect(fix?.changes).toMatchObject([
+      { line: 3, after: expect.stringMatching(/compute_([5-7]\d),code=sm_\1/) },
+      { line: 5, after: expect.stringMatching(/"[5-7]\d;80" CXX_STANDARD 17\)/) },
+    ]);
+  });
+
   test("has CMake's own errors at their line", async () => {
     const project = new TestProject({
       'CMakeLists.txt': 'cmake_minimum_required(VERSION 3.18)\nproject(a NONE)\nadd_program(a)\n',

@@ -155,7 +155,7 @@ class Session {
   }
 
   private async waitForEditor(): Promise<void> {
-    const focus = `(input => (input?.focus(), input !== null))(document.querySelector('[data-uri$="terms.h"] .inputarea'))`;
+    const focus = `(input => (input?.focus(), input !== null))(document.querySelector('[aria-busy=false] [data-uri$="terms.h"] .inputarea'))`;
     await expect.poll(() => this.inPage(focus), QUICKLY).toBe(true);
   }
 

@@ -40,7 +40,7 @@ test('the Julia sample', async ({ sandbox }) => {
   await app.runCommand('Close Tab');
 
   await app.openFile('julia.cu:26');
-  await page.keyboard.press('ControlOrMeta+Alt+L');
+  await page.keyboard.press('F4');
   await expect(page.getByLabel('Kernel time')).toContainText('CPU time', BUILD_WAIT);
   await app.openFile('julia.cu:10');
   await page.keyboard.press('Shift+End');

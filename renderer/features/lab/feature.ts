@@ -14,7 +14,7 @@ export const labFeature: Feature = {
   },
   panelTabs: [{ id: 'lab', title: t`Lab`, component: LabPanel }],
   commands: [
-    { id: 'lab.run', title: t`Run Kernel in Lab`, shortcut: 'Mod+Alt+L', menu, run: runKernelAtCursor },
+    { id: 'lab.run', title: t`Run Kernel in Lab`, shortcut: 'F4', menu, run: runKernelAtCursor },
     {
       id: 'lab.stop',
       title: t`Stop the Lab`,

@@ -8,7 +8,7 @@ import { exportTrace, showTrace, startTrace, TRACE_TAB, trackTraces } from './lo
 import { TracePanel } from './panel';
 import { useTrace } from './store';
 
-const SHORTCUT = 'Alt+F2';
+const SHORTCUT = 'Shift+F4';
 
 function TraceButton() {
   return (

@@ -3,6 +3,7 @@ import { constants as system } from 'node:os';
 import { spawn, type IPty } from 'node-pty';
 import { signalDescendants } from '../../core/process/process-tree';
 import type { Environment } from '../../core/process/run-tool';
+import { throughConsole } from '../../core/process/windows';
 import type { Command } from '../../protocol/build';
 
 export interface PtyCommand extends Command {
@@ -46,17 +47,15 @@ export class PtyProcess {
   private undrawn = 0;
   private exitPoll?: NodeJS.Timeout;
 
-  constructor(
-    { program, args, workingDirectory, environment }: PtyCommand,
-    size: Size,
-    onOutput: (text: string) => void,
-  ) {
+  constructor(command: PtyCommand, size: Size, onOutput: (text: string) => void) {
+    const needsConsole = process.platform === 'win32' && command.program === process.execPath;
+    const { program, args, environment } = needsConsole ? throughConsole(command, command.environment) : command;
     const env = Object.fromEntries(
       Object.entries({ ...environment, COLORTERM: 'truecolor' }).filter(([, value]) => value !== undefined),
     );
     this.pty = spawn(program, args, {
       name: 'xterm-256color',
-      cwd: workingDirectory,
+      cwd: command.workingDirectory,
       env,
       cols: size.columns,
       rows: size.rows,

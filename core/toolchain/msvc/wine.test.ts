@@ -4,6 +4,7 @@ import { TestProject } from '../../../testing/project';
 import { hasWine, wineEnvironment } from '../../../testing/wine';
 import { formatCommand } from '../../process/quoting';
 import { runTool } from '../../process/run-tool';
+import { throughConsole } from '../../process/windows';
 import { applyChange, parseCapture, vcvarsCall } from './vcvars';
 
 const INSTALLATION = 'Program Files (x86)/R&D 100% 工具^/VC/Auxiliary/Build';
@@ -63,7 +64,7 @@ describe.skipIf(!hasWine)("under Wine's cmd", () => {
     });
   });
 
-  test('a command that is shown for copying gives a program the same arguments', async () => {
+  test('a command that is shown for copying, or given a console, keeps its arguments', async () => {
     // Wine's cmd passes carets on to programs, so the odd quote, after which they would be needed, comes last.
     const args = [
       'plain',
@@ -96,5 +97,22 @@ describe.skipIf(!hasWine)("under Wine's cmd", () => {
     await tool('lld-link', '/machine:x64', '/def:msvcrt.def', '/out:msvcrt.lib');
     await tool('lld-link', 'echo.obj', 'msvcrt.lib', '/entry:start', '/subsystem:console', '/out:my program.exe');
     expect((await tool('wine', 'cmd', '/c', 'pasted.bat')).log).toBe(`${args.join('\n')}\n`);
+
+    const script = 'C:\\R&D (x86)\\cli.cjs';
+    const command = { program: `Z:${project.path('my program.exe')}`, args: [script, '& echo run'] };
+    const started = throughConsole(command, options.environment);
+    const { log } = await runTool(
+      { program: 'wine', args: [started.program, ...started.args] },
+      { ...options, environment: started.environment },
+    );
+    expect(log).toBe(`${script}\n`);
   });
+});
+
+test('the command line takes the words that went past cmd', async () => {
+  const project = new TestProject();
+  const name = 'a%OS% & !b! "c';
+  const { environment } = throughConsole({ program: '', args: ['cli.cjs', 'new', 'julia', name] }, {});
+  expect(await project.cli([], { env: environment })).toMatchObject({ status: 0 });
+  expect(project.read(`${name}/julia.cu`)).toContain('__global__');
 });

@@ -3,6 +3,7 @@ import { BUILD_WAIT, expect, test, type App } from './fixture';
 import { PAINTS } from './tour';
 
 const PANES = ['.toolbar', '.dock.sidebar', '.editor-group', '#sidePane', '.dock.panel', '.status-bar'];
+const MAX_STOPS = 200;
 
 const focused = ({ page }: App) => page.locator(':focus');
 const expectFocusIn = ({ page }: App, selector: string) =>
@@ -16,7 +17,7 @@ async function press({ page }: App, ...keys: string[]): Promise<void> {
 async function walkRound(app: App): Promise<void> {
   const seen = await app.page.evaluateHandle(() => new Set<Element>());
   const panes = new Set<string | undefined>();
-  for (;;) {
+  for (let step = 0; step < MAX_STOPS; step++) {
     const stop = await app.page.evaluate(
       ([before, selectors]) => {
         const element = document.activeElement ?? document.body;
@@ -33,12 +34,13 @@ async function walkRound(app: App): Promise<void> {
       },
       [seen, PANES] as const,
     );
-    if (!stop.isNew) break;
+    // A status item may go away under the focus, which then falls back on a stop that was seen.
+    if (!stop.isNew && PANES.every((pane) => panes.has(pane))) return;
     expect(stop.isMarked, `visible focus on ${stop.html}`).toBe(true);
     panes.add(stop.pane);
     await press(app, stop.keepsTab ? 'F6' : 'Tab');
   }
-  expect([...panes]).toEqual(expect.arrayContaining(PANES));
+  throw new Error(`Tab does not go round. It reached only ${[...panes].join(', ')}.`);
 }
 
 test('the window can be used without a mouse', async ({ sandbox }) => {
@@ -134,6 +136,8 @@ test('the window can be used without a mouse', async ({ sandbox }) => {
     await stepOver.press('Enter');
     await expect(app.statusBar).toContainText('Ln 6,');
     await expect(stepOver).toBeFocused();
-    await press(app, 'Shift+F5');
+    await app.button('Stop').press('Enter');
+    await expect(app.button('Stop')).toBeDisabled();
+    await expect(app.button('Stop')).toBeFocused();
   });
 });

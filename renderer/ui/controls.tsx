@@ -7,13 +7,14 @@ export function Icon({ name, className = '' }: { name: string; className?: strin
 }
 
 /** One that is disabled while it has the focus keeps it, so that Step Over, say, can be pressed again. */
-function BaseButton({ isDisabled, ...props }: ButtonProps) {
+function BaseButton({ isDisabled, onPress, ...props }: ButtonProps) {
   const [isFocused, setFocused] = useState(false);
   return (
     <AriaButton
       {...props}
       isDisabled={isDisabled && !isFocused}
-      isPending={isDisabled && isFocused}
+      aria-disabled={isDisabled || undefined}
+      onPress={isDisabled ? undefined : onPress}
       onFocusChange={setFocused}
     />
   );

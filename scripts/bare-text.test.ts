@@ -21,14 +21,13 @@ const ENGLISH_BY_DESIGN = [
   'core/libraries/link-library.ts',
   'electron/mac-command.ts',
   // They recognise what another program prints.
-  'core/diagnostics/catalogue/runtime.ts',
+  'core/diagnostics/catalogue/runtime-errors.ts',
   'core/profile/parse-metrics.ts',
   'core/profile/profiler.ts',
   'core/sanitize/describe.ts',
   'protocol/app-start.ts',
   // Names and keywords.
   'core/interop/python/python-text.ts',
-  'protocol/frame-colors.ts',
   'renderer/editor/cuda-words.ts',
 ];
 

@@ -2,9 +2,8 @@
 import { parseSync, Visitor, type Node } from 'oxc-parser';
 
 const SHOWN_IN_WINDOW = /^(aria-label|title|label|caption|placeholder|tooltip|text|help|message|emptyText|alt)$/;
-const SHOWN_ANYWHERE = /^fix$/;
 
-/** The first argument that is shown, by the end of what is called. */
+/** Which argument is shown, by what is called. */
 const SHOWING_CALLS: [RegExp, number][] = [
   [/^(notify|UserError)$|\.(option|requiredOption|argument)$|^Option$/, 1],
   [/^(say|showStatus|InvalidArgumentError)$|\.description$/, 0],
@@ -57,8 +56,10 @@ export function bareTexts(file: string, source: string): BareTexts {
       isNamed(openingElement.name, /^(pre|code)$/) || shown.push(...children),
     JSXFragment: ({ children }) => shown.push(...children),
     JSXAttribute: ({ name, value }) => isNamed(name, SHOWN_IN_WINDOW) && shown.push(value),
-    Property: ({ key, value }) =>
-      (isNamed(key, SHOWN_ANYWHERE) || (isWindow && isNamed(key, SHOWN_IN_WINDOW))) && shown.push(value),
+    Property({ key, value }) {
+      excused.add(key);
+      if (isNamed(key, /^fix$/) || (isWindow && isNamed(key, SHOWN_IN_WINDOW))) shown.push(value);
+    },
     CallExpression: visitCall,
     NewExpression: visitCall,
     TaggedTemplateExpression: ({ quasi }) => excused.add(quasi),

@@ -3,11 +3,13 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { TestProject } from '../../testing/project';
 import { SourceIndex } from './source-index';
 
-test("a header of the author's own toolkit is taken from the one in use", async () => {
+test("a header of the author's own toolkit is taken from the one in use, and a library's may have backslashes", async () => {
   const toolkit = String.raw`C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v7.5`;
   const project = new TestProject({
     'a.cu': String.raw`#include "${toolkit}\include\cuda_runtime.h"
 #include <${toolkit.replaceAll('\\', '/')}/extras/CUPTI/include/GL/glut.h>
+#include <sys\types.h>
+#include "sys\\stat.h"
 int main() {}`,
   });
   expect(await project.build({ device: 'cpu' })).toMatchObject({ ok: true });

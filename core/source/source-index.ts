@@ -16,6 +16,9 @@ export interface Source {
 const AUTHORS_TOOLKIT =
   /^([ \t]*#[ \t]*include[ \t]*["<])[a-z]:[^">\n]{0,200}\bCUDA[\\/]+v\d[^">\n]{0,200}?[\\/]include[\\/]+/gim;
 
+/** Visual Studio completes a library's header as <thrust\sort.h>. The include graph finds only the user's own. */
+const LIBRARY_INCLUDE = /^[ \t]*#[ \t]*include[ \t]*(?:<|"(?=(?:thrust|cub|cuda|gl|opencv2|sys)\\))[^">\n]*/gim;
+
 /** Outlives an index, since a check follows each keystroke and most files have not changed. */
 const known = new Map<string, { source: Source; stamp?: string }>();
 
@@ -61,7 +64,10 @@ export class SourceIndex {
     if (codePage && !/^(utf|draft)/.test(decoded.encoding)) decoded = await readTextFile(file, codePage);
     // Editors from DOS end a file with Ctrl+Z, which only MSVC ignores.
     const written = decoded.text.replace(/\r\n?/g, '\n');
-    const text = written.replace(/\cZ\s*$/, '').replace(AUTHORS_TOOLKIT, '$1');
+    const text = written
+      .replace(/\cZ\s*$/, '')
+      .replace(AUTHORS_TOOLKIT, '$1')
+      .replace(LIBRARY_INCLUDE, (start) => start.replace(/\\+/g, '/'));
     const differsFromDisk = decoded.encoding !== 'utf-8' || text !== written;
     const outline = earlier?.source.text === text ? earlier.source.outline : outlineOf(text);
     const source = { file, text, outline, differsFromDisk };

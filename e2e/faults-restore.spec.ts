@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import iconv from 'iconv-lite';
-import { answer, prepend, showFile, waitForBackup } from './editor-helpers';
+import { answer, chooseFromMenu, enterName, prepend, showFile, waitForBackup } from './editor-helpers';
 import { expect, test } from './fixture';
 
 test('edits come back after a crash, whatever has become of their files', async ({ sandbox }) => {
@@ -32,6 +32,10 @@ test('edits come back after a crash, whatever has become of their files', async 
   await answer(app, 'GBK cannot hold "😀" on line 1', 'Save as UTF-8');
   await expect.poll(() => sandbox.read('gbk.cu')).toBe(`\uFEFF${edit('gbk.cu')}${GBK}`);
 
+  await chooseFromMenu(app, 'gbk.cu', 'Rename');
+  await enterName(app, 'gone.cu');
+  await expect(app.page.getByRole('dialog')).toContainText('gone.cu has unsaved edits');
+  await app.page.keyboard.press('Escape');
   await save('gone.cu');
   await expect(app.tab('gone.cu')).toBeVisible();
   await save('binary.cu');

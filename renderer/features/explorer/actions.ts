@@ -47,6 +47,9 @@ export async function renameEntry({ path, isFolder }: ExplorerEntry): Promise<vo
     async submit(name) {
       const newPath = pathFor(parentPath(path), name);
       if (newPath === path) return;
+      // Its file has been deleted, so the disk would not object.
+      const edited = allDocuments().find((one) => one.dirty && isWithin(newPath, one.path));
+      if (edited) throw new Error(t`${baseName(edited.path)} has unsaved edits of its own. Save or close it first.`);
       await request('files.rename', { path, newPath });
       await followRename(path, newPath);
       refreshTree();

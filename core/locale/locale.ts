@@ -37,8 +37,17 @@ const readJson = (file: string): unknown => JSON.parse(readFileSync(file, 'utf8'
 
 export const catalogueFolder = (name: Language): string => installedPath('resources', 'locales', name);
 
-/** Every command needs these. */
-const FIRST_AREAS = ['cli', 'core', 'core-run', 'protocol'];
+/** A build that is up to date needs no others. */
+const FIRST_AREAS = [
+  'cli',
+  'protocol',
+  'core',
+  'core-run',
+  'core-diagnostics',
+  'core-build',
+  'core-project',
+  'core-toolchain',
+];
 
 function areasOf(name: Language): string[] {
   const areas = readdirSync(catalogueFolder(name)).flatMap((file) => /^[\w-]+(?=\.json$)/.exec(file) ?? []);

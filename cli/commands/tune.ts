@@ -36,8 +36,14 @@ const asOption =
     }
   };
 
-const describeTrial = (trial: Trial) =>
-  `${padded(describeVariant(trial), 32)} ${trial.timing ? describeTiming(trial.timing) : sentences(t`${STATUS_WORDS[trial.status]}.`, trial.reason)}`;
+function describeTrial(trial: Trial): string {
+  const { timing, status, reason } = trial;
+  // The reason for a skip begins by saying that the kernel cannot launch.
+  const outcome = timing
+    ? describeTiming(timing)
+    : sentences(status !== 'skipped' && t`${STATUS_WORDS[status]}.`, reason);
+  return `${padded(describeVariant(trial), 32)} ${outcome}`;
+}
 
 function report({ device, baseline, trials, winner, compiles }: TuneResult): string {
   const speedup = (baseline.timing?.medianMs ?? 0) / (winner?.timing?.medianMs ?? 1);

@@ -49,7 +49,7 @@ export class WorkbenchWindow implements WindowHost {
       event.preventDefault();
       clearTimeout(this.closeTimer);
       this.closeTimer = setTimeout(() => this.answerClose(true), page.isCrashed() ? 0 : CLOSE_TIMEOUT_MS);
-      this.workspace.send('window.closing', null);
+      this.workspace.sendWhenReady('window.closing', null);
     });
   }
 

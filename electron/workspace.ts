@@ -78,20 +78,25 @@ export class Workspace {
     if (!this.signal.aborted && !this.window.isDestroyed()) this.window.webContents.send(EVENT_CHANNEL, name, payload);
   }
 
+  /** For what a page that is still loading would miss. */
+  sendWhenReady<Name extends keyof Events>(name: Name, payload: Events[Name]): void {
+    void this.ready.then(() => this.send(name, payload));
+  }
+
   markReady(): void {
     this.announceReady();
   }
 
   /** Shows a notification, once the page is ready for it. */
   warn(message: string): void {
-    void this.ready.then(() => this.send('window.warning', { message }));
+    this.sendWhenReady('window.warning', { message });
   }
 
   /** Opens a tab, once the page is ready for it. The file may be outside the folder. */
   openFile(file: string): void {
     this.access.allow(file);
     if (this.firstFiles) this.firstFiles.push(file);
-    else void this.ready.then(() => this.send('workspace.openFile', { path: file }));
+    else this.sendWhenReady('workspace.openFile', { path: file });
   }
 
   /** The files that the page should start with. */

@@ -7,13 +7,13 @@ import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { isHeaderFile, isSourceFile } from '../protocol/file-kinds';
 import { language } from '../protocol/i18n';
-import { loadDocument } from './editor/documents';
+import { loadDocument, trackDocuments } from './editor/documents';
 import { getActiveFile, openFile } from './editor/editors';
 import { setUpMonaco } from './editor/monaco-setup';
 import { TrustBanner } from './features/workspace/trust';
 import { firstAnswers } from './first-requests';
 import { request } from './ipc';
-import { installCommands } from './shell/commands';
+import { holdShortcuts, installCommands } from './shell/commands';
 import { combineFeatures, type Parts } from './shell/feature';
 import { paletteCommand } from './shell/palette';
 import { dropUnknownTabs, restoreSession } from './shell/session';
@@ -42,12 +42,16 @@ followWorkspace(workspace);
 followTheme(workspace.theme);
 setUpMonaco();
 restoreSession(session);
+trackDocuments();
+const releaseShortcuts = holdShortcuts();
 
-// The file comes first, in an empty frame. One that is no source may be for a feature, as a picture is.
-const isCode = (file: string) => isSourceFile(file) || isHeaderFile(file);
-for (const file of workspace.firstFiles.filter(isCode)) openFile(file);
+// The file comes first, in an empty frame. One that is no source may be for a feature, as a picture is, and then all
+// wait, so that they keep their order and no key goes to another file.
+const needsFeatures = !workspace.firstFiles.every((file) => isSourceFile(file) || isHeaderFile(file));
+const openFirstFiles = () => workspace.firstFiles.forEach((file) => openFile(file));
+if (!needsFeatures) openFirstFiles();
 const firstFile = getActiveFile();
-if (firstFile) {
+if (firstFile && !needsFeatures) {
   const loaded = loadDocument(firstFile);
   draw(combineFeatures([{ banners: [TrustBanner] }]), true);
   await new Promise((resolve) => {
@@ -60,7 +64,7 @@ const { features } = await import('./features');
 const parts = combineFeatures(features);
 dropUnknownTabs(parts.tabKinds);
 for (const feature of features) feature.start?.();
-for (const file of workspace.firstFiles) if (!isCode(file)) openFile(file);
-installCommands([paletteCommand(parts.commands), ...parts.commands]);
+if (needsFeatures) openFirstFiles();
 draw(parts, false);
+installCommands([paletteCommand(parts.commands), ...parts.commands], releaseShortcuts());
 await request('window.ready');

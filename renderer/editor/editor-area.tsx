@@ -46,7 +46,7 @@ function CustomPage({ tab, isActive }: { tab: Tab; isActive: boolean }) {
   }, [isActive, pending]);
   return (
     <div ref={page} className="custom-page" tabIndex={-1}>
-      {kind && <kind.component argument={tab.argument} />}
+      {kind && <kind.component argument={tab.argument} isActive={isActive} />}
     </div>
   );
 }

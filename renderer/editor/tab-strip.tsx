@@ -27,7 +27,8 @@ function dropTarget(groupId: number, index: number) {
 }
 
 function EditorTab({ group, tab, index }: { group: EditorGroup; tab: Tab; index: number }) {
-  const kind = useParts().tabKinds.find((candidate) => candidate.kind === tab.kind);
+  const { tabKinds } = useParts();
+  const kind = tabKinds.find((candidate) => candidate.kind === tab.kind);
   const path = fileOfTab(tab);
   const state = useDocumentState(path);
   const selected = index === group.activeIndex;
@@ -36,11 +37,13 @@ function EditorTab({ group, tab, index }: { group: EditorGroup; tab: Tab; index:
     const strip = element.current?.parentElement;
     if (!selected || !strip) return;
     if (strip.contains(document.activeElement)) element.current?.focus();
-    // Called once at the start, and again when a split or a dock narrows the strip.
+    // Called once at the start, and again when a split or a dock narrows the strip, or features bring their tabs.
     const observer = new ResizeObserver(() => element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' }));
     observer.observe(strip);
     return () => observer.disconnect();
-  }, [selected]);
+  }, [selected, tabKinds]);
+  // Its feature has not loaded yet.
+  if (!path && !kind) return null;
 
   const title = kind?.title(tab.argument) ?? baseName(tab.argument);
   const hasNamesake =

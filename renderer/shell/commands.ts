@@ -30,8 +30,21 @@ function greyOutDisabled(commands: Command[]): void {
   window.addEventListener('focus', () => (sent = undefined));
 }
 
-/** Connects the commands to the keyboard and the native menu. */
-export function installCommands(commands: Command[]): void {
+/** Collects the keys that the editor has no use for, while there are no commands. Returns the function that ends this. */
+export function holdShortcuts(): () => KeyboardEvent[] {
+  const held: KeyboardEvent[] = [];
+  const hold = (event: KeyboardEvent) => {
+    if (!event.defaultPrevented && !event.repeat) held.push(event);
+  };
+  window.addEventListener('keydown', hold);
+  return () => {
+    window.removeEventListener('keydown', hold);
+    return held;
+  };
+}
+
+/** Connects the commands to the keyboard and the native menu, and runs those of keys that were pressed before. */
+export function installCommands(commands: Command[], earlierKeys: KeyboardEvent[]): void {
   const onKeyDown = (event: KeyboardEvent) => {
     const isTyping = event.key.length === 1 && !event.ctrlKey && !event.metaKey && !event.altKey;
     if (isTyping || event.isComposing || isModalOpen()) return;
@@ -47,6 +60,7 @@ export function installCommands(commands: Command[]): void {
   };
   // In the capture phase, ahead of Monaco and xterm.
   window.addEventListener('keydown', onKeyDown, true);
+  earlierKeys.forEach(onKeyDown);
 
   onEvent('window.command', ({ commandId }) => {
     const command = commands.find(({ id }) => id === commandId);

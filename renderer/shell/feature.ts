@@ -35,7 +35,8 @@ export interface TabKind {
   /** A codicon name. */
   icon: string;
   title: (argument: string) => string;
-  component: ComponentType<{ argument: string }>;
+  /** It may take the keyboard only while its group `isActive`. */
+  component: ComponentType<{ argument: string; isActive: boolean }>;
 }
 
 export interface ExplorerEntry {

@@ -20,8 +20,10 @@ function DockToggle({ name, icon, label }: { name: DockName; icon: string; label
 }
 
 export function Workbench({ parts, isLoading }: { parts: Parts; isLoading: boolean }) {
-  const tabs = (name: 'sidebar' | 'panel') =>
-    isLoading ? <div className={`dock ${name}`} /> : <DockTabs name={name} tabs={parts[`${name}Tabs`]} />;
+  const contentOf = (name: DockName) => {
+    if (isLoading) return <div className={`dock ${name}`} />;
+    return name === 'sidePane' ? renderAll(parts.sidePanes) : <DockTabs name={name} tabs={parts[`${name}Tabs`]} />;
+  };
   const statusItems = (side: string) =>
     renderAll(parts.statusItems.filter((item) => item.side === side).map((item) => item.component));
   return (
@@ -40,9 +42,9 @@ export function Workbench({ parts, isLoading }: { parts: Parts; isLoading: boole
         </header>
         {renderAll(parts.banners)}
         <main className="workbench-body">
-          <Dock name="sidebar" edge="left" content={tabs('sidebar')}>
-            <Dock name="panel" edge="bottom" content={tabs('panel')}>
-              <Dock name="sidePane" edge="right" content={renderAll(parts.sidePanes)}>
+          <Dock name="sidebar" edge="left" content={contentOf('sidebar')}>
+            <Dock name="panel" edge="bottom" content={contentOf('panel')}>
+              <Dock name="sidePane" edge="right" content={contentOf('sidePane')}>
                 <EditorArea />
               </Dock>
             </Dock>

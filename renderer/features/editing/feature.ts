@@ -1,5 +1,5 @@
 import { t } from '../../../protocol/i18n';
-import { getDocument, trackDocuments } from '../../editor/documents';
+import { getDocument } from '../../editor/documents';
 import { activeGroup, activeTab, isSameTab, MAX_GROUPS, showTab, splitGroup } from '../../editor/editor-layout';
 import { changeEditors, getActiveFile, useEditors } from '../../editor/editors';
 import { closeTabs, saveAll, saveDocument, saveDocumentAs } from '../../editor/saving';
@@ -56,7 +56,6 @@ const focusGroupCommands = FOCUS_TITLES.slice(0, MAX_GROUPS).map((title, index):
 }));
 
 export const editingFeature: Feature = {
-  start: trackDocuments,
   statusItems: [{ side: 'right', component: EditorStatus }],
   commands: [
     {

@@ -64,7 +64,7 @@ function Unreadable({ error, retry }: { error: unknown; retry: () => Promise<voi
   );
 }
 
-export function PropertyEditor({ argument }: { argument: string }) {
+export function PropertyEditor({ argument, isActive }: { argument: string; isActive: boolean }) {
   const subject = useMemo(() => subjectOfTab(argument), [argument]);
   const [place, setPlace] = useState(
     () => remembered.get(argument) ?? { section: 'CUDA', configuration: ALL_CONFIGURATIONS },
@@ -115,7 +115,7 @@ export function PropertyEditor({ argument }: { argument: string }) {
           type="search"
           aria-label={t`Search properties`}
           placeholder={t`Search by name or flag`}
-          autoFocus
+          autoFocus={isActive}
           value={search}
           onChange={(event) => setSearch(event.target.value)}
         />

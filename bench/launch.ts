@@ -19,10 +19,10 @@ const ROUNDS = 9;
 const IDLE_MS = 5000;
 const SOURCE = readFileSync(path.join(repositoryRoot, 'native-kernels/samples/julia/julia.cu'), 'utf8');
 const EDITABLE = `document.activeElement.matches('.inputarea') && document.querySelector('.view-line span')`;
-const WHOLE = `!document.querySelector('.workbench[aria-busy=true]')`;
+const WHOLE = `document.querySelector('.workbench[aria-busy=false]')`;
 
 /** A debugger would change how scripts are compiled, so the app is started by a file that asks its page instead. */
-function writeProbe(folder: string, main: string, condition: string): void {
+function writeProbe(folder: string, main: string, condition: string, whole: string): void {
   const painted = (what: string) =>
     JSON.stringify(`new Promise((resolve) => {
     const look = () => ${what} ? setTimeout(resolve) : requestAnimationFrame(look);
@@ -34,7 +34,7 @@ function writeProbe(folder: string, main: string, condition: string): void {
     `const { app } = require('electron');
      app.once('web-contents-created', (_, page) => page.once('dom-ready', () => {
        page.mainFrame.executeJavaScript(${painted(condition)}).then(() => console.log('painted'));
-       page.mainFrame.executeJavaScript(${painted(WHOLE)}).then(() => console.log('whole'));
+       page.mainFrame.executeJavaScript(${painted(whole)}).then(() => console.log('whole'));
      }));
      process.stdin.on('end', () => app.quit()).resume();
      require(${JSON.stringify(main)});`,
@@ -69,7 +69,12 @@ async function launch(sandbox: Sandbox): Promise<void> {
   const subject = async (name: string, script: string, condition: string, project?: string) => {
     const folder = path.join(sandbox.root, name);
     const bare = await writeBareApp(folder, script);
-    writeProbe(folder, project ? path.join(repositoryRoot, 'dist/main.cjs') : bare, condition);
+    writeProbe(
+      folder,
+      project ? path.join(repositoryRoot, 'dist/main.cjs') : bare,
+      condition,
+      project ? WHOLE : condition,
+    );
     const file = sandbox.path(`${project}/julia.cu`);
     return { name, folder, file, runs: [] as Awaited<ReturnType<typeof start>>[] };
   };

@@ -8,7 +8,7 @@ import { _electron, type ElectronApplication, type Page } from '@playwright/test
 import { provideElectron } from '../cli/app/electron-binary';
 import type { Sandbox } from '../e2e/fixture';
 import { printTable, quantile, type Row } from './measure';
-import { measureInWindow, MONACO_BUILDS, monacoPage, writeBareApp } from './window';
+import { measureInWindow, MONACO_BUILDS, monacoPage, usageOf, writeBareApp } from './window';
 
 const LINES = 20_000;
 /** Inside the kernel in the middle of the file. */
@@ -18,6 +18,8 @@ const STATEMENT = 'values[index] = fminf(values[index] * scale, threadIdx.x + bl
 const KEY_INTERVAL_MS = 110;
 /** For the other window's background work to die down. */
 const SETTLE_MS = 6000;
+/** In a second. */
+const IDLE_PROCESSOR_MS = 100;
 
 const kernel = (number: number) => `// Kernel ${number}.
 __global__ void kernel${number}(float *values, float scale, int count) {
@@ -61,6 +63,13 @@ async function typeStatement(page: Page): Promise<number[]> {
   return sentAtMs.map((sentMs, index) => (paintedAtMs[index] ?? NaN) - sentMs);
 }
 
+/** Warpbench's first look at the file would otherwise slow the editors that are timed before it. */
+async function untilIdle(pid: number): Promise<void> {
+  const before = await usageOf(pid);
+  await delay(1000);
+  if (Math.abs((await usageOf(pid)).processorMs - before.processorMs) > IDLE_PROCESSOR_MS) await untilIdle(pid);
+}
+
 async function typing(sandbox: Sandbox): Promise<void> {
   const { executable, flags } = provideElectron();
   const baselines: ElectronApplication[] = [];
@@ -72,7 +81,7 @@ async function typing(sandbox: Sandbox): Promise<void> {
       baselines.push(baseline);
       pages[name] = await baseline.firstWindow();
     }
-    const app = await sandbox.launchWith({ 'long.cu': SOURCE, 'slow.cu': SLOW_SOURCE });
+    const app = await sandbox.launchWith({ 'long.cu': SOURCE });
     await app.trust();
     const clangd = await app.statusBar.getByRole('button', { name: /clangd \d|No clangd/ }).innerText();
     await app.openFile(`long.cu:${TYPING_LINE}`);
@@ -92,7 +101,9 @@ async function typing(sandbox: Sandbox): Promise<void> {
         });
       }
     };
+    await untilIdle(app.electron.process().pid ?? NaN);
     await typeInEach('Nothing');
+    sandbox.write({ 'slow.cu': SLOW_SOURCE });
     await app.runCommand('Build');
     await app.statusBar.getByText('Building').waitFor();
     await app.openFile(`long.cu:${TYPING_LINE}`);

@@ -68,7 +68,8 @@ export async function bundleRenderer(): Promise<Metafile[]> {
   ]);
   const metafiles = results.flatMap(({ metafile }) => metafile ?? []);
   // Chunks are named by content, so old ones would pile up and be packaged.
-  const written = metafiles.flatMap(({ outputs }) => Object.keys(outputs));
+  // A chunk's own style sheet is never loaded, since main.css has all of it.
+  const written = metafiles.flatMap(({ outputs }) => Object.keys(outputs)).filter((file) => !/-\w+\.css$/.test(file));
   const present = (await readdir(OUTPUT_FOLDER)).map((name) => `${OUTPUT_FOLDER}/${name}`);
   await Promise.all(present.filter((file) => !written.includes(file)).map((file) => rm(file, { force: true })));
   return metafiles;

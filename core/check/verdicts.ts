@@ -95,7 +95,7 @@ export function spillWarnings(kernels: KernelResources[], { configured }: Prepar
     line: kernel.line,
     severity: 'warning',
     code: 'register-spill',
-    message: t`\`${kernel.name}\` does not fit in ${kernel.registers} registers on ${kernel.arch}, and spills ${figure(kernel.spillStoreBytes)} bytes to slower memory.`,
-    fix: t`Keep fewer values live at once, or allow more registers and use a smaller block.`,
+    message: t`\`${kernel.name}\` uses ${kernel.registers} registers on ${kernel.arch}, and spills ${figure(kernel.spillStoreBytes)} bytes to slower memory.`,
+    fix: t`Keep fewer values live at once, also across calls that are not inlined, or allow more registers and use a smaller block.`,
   }));
 }

@@ -38,13 +38,17 @@ test('tabs, split, quick open, palette and the native menu', async ({ sandbox })
     await page.keyboard.press('Escape');
   });
 
-  await test.step('each tab keeps its place, and tabs can be dragged', async () => {
+  await test.step('each tab keeps its place, and tabs move by mouse and by key', async () => {
     await showFile(app, 'c.h');
     await page.keyboard.press('Control+Tab');
     await expect(app.editor).toContainText('int a;');
     await app.tab('blur_kernel.cu').click();
     await expect(app.statusBar).toContainText('Ln 150, Col 5');
     await app.tab('c.h').dragTo(app.tab('a.cu'));
+    await expect(editorTabs(app)).toHaveText(['c.h', 'a.cu', 'blur_kernel.cu']);
+    await page.keyboard.press('Control+Shift+PageDown');
+    await expect(editorTabs(app)).toHaveText(['a.cu', 'c.h', 'blur_kernel.cu']);
+    for (let press = 0; press < 2; press++) await page.keyboard.press('Control+Shift+PageUp');
     await expect(editorTabs(app)).toHaveText(['c.h', 'a.cu', 'blur_kernel.cu']);
   });
 

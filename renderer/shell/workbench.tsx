@@ -1,8 +1,9 @@
-import type { ComponentType } from 'react';
+import { useEffect, type ComponentType } from 'react';
 import { t } from '../../protocol/i18n';
 import { EditorArea } from '../editor/editor-area';
 import { baseName } from '../paths';
 import { Icon, IconButton } from '../ui/controls';
+import { keepFocus } from '../ui/keep-focus';
 import { ModalHost } from '../ui/modal';
 import { ContextMenuHost } from '../ui/context-menu';
 import { Notifications } from '../ui/notifications';
@@ -24,6 +25,7 @@ export function Workbench({ parts, isLoading }: { parts: Parts; isLoading: boole
     if (isLoading) return <div className={`dock ${name}`} />;
     return name === 'sidePane' ? renderAll(parts.sidePanes) : <DockTabs name={name} tabs={parts[`${name}Tabs`]} />;
   };
+  useEffect(() => keepFocus(), []);
   const statusItems = (side: string) =>
     renderAll(parts.statusItems.filter((item) => item.side === side).map((item) => item.component));
   return (

@@ -1,8 +1,7 @@
-import { useEffect, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Modal, ModalOverlay } from 'react-aria-components';
 import { flushSync } from 'react-dom';
 import { create } from 'zustand';
-import { keepFocus } from './keep-focus';
 import './overlays.css';
 
 interface OpenModal {
@@ -34,7 +33,6 @@ export function showModal<Result>(
 }
 
 export function ModalHost() {
-  useEffect(() => keepFocus(), []);
   const modal = useModals(({ queue }) => queue[0]);
   if (!modal) return null;
   return (

@@ -60,7 +60,8 @@ function rowsFromResult(model: monaco.editor.ITextModel): LensRow[] {
     const start = Math.min(line, model.getLineCount());
     // Above `template <...>`, where that has a line of its own.
     const top = start > 1 && /^\s*template\s*<.*>\s*$/.test(model.getLineContent(start - 1)) ? start - 1 : start;
-    return { line: top, commands: () => [lensFor(group, launches), assemblyLensFor(group)] };
+    let commands: monaco.languages.Command[] | undefined;
+    return { line: top, commands: () => (commands ??= [lensFor(group, launches), assemblyLensFor(group)]) };
   });
 }
 

@@ -1,6 +1,14 @@
 import { t } from '../../../protocol/i18n';
 import { getDocument } from '../../editor/documents';
-import { activeGroup, activeTab, isSameTab, MAX_GROUPS, showTab, splitGroup } from '../../editor/editor-layout';
+import {
+  activeGroup,
+  activeTab,
+  isSameTab,
+  MAX_GROUPS,
+  moveTab,
+  showTab,
+  splitGroup,
+} from '../../editor/editor-layout';
 import { changeEditors, getActiveFile, useEditors } from '../../editor/editors';
 import { closeTabs, saveAll, saveDocument, saveDocumentAs } from '../../editor/saving';
 import type { TextDocument } from '../../editor/text-document';
@@ -36,6 +44,13 @@ function stepTab(step: number): void {
     const group = activeGroup(layout);
     const tab = group?.tabs.at((group.activeIndex + step) % group.tabs.length);
     return tab ? showTab(layout, tab) : layout;
+  });
+}
+
+function shiftTab(step: number): void {
+  changeEditors((layout) => {
+    const [group, tab] = [activeGroup(layout), activeTab(layout)];
+    return group && tab ? moveTab(layout, tab, group.id, group.id, Math.max(0, group.activeIndex + step)) : layout;
   });
 }
 
@@ -120,6 +135,8 @@ export const editingFeature: Feature = {
       menu: { name: 'Go', group: 1 },
       run: () => stepTab(-1),
     },
+    { id: 'editor.moveLeft', title: t`Move Tab Left`, shortcut: 'Ctrl+Shift+PageUp', run: () => shiftTab(-1) },
+    { id: 'editor.moveRight', title: t`Move Tab Right`, shortcut: 'Ctrl+Shift+PageDown', run: () => shiftTab(1) },
     ...focusGroupCommands,
     ...editCommands,
   ],

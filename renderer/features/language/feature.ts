@@ -46,7 +46,9 @@ const editorCommands = EDITOR_ACTIONS.map(([action, title, name, shortcut]): Com
 
 function showOutline(): void {
   flushSync(() => showSidebarTab(OUTLINE_TAB));
-  document.getElementById(OUTLINE_LIST_ID)?.focus();
+  // The list is not there until the symbols are.
+  const tab = document.querySelector<HTMLElement>(`.dock.sidebar [data-key=${OUTLINE_TAB}]`);
+  (document.getElementById(OUTLINE_LIST_ID) ?? tab)?.focus();
 }
 
 export const languageFeature: Feature = {

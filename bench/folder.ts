@@ -7,7 +7,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Sandbox } from '../e2e/fixture';
 import { printTable, type Row } from './measure';
-import { longestTasks, measureInWindow, PATIENCE, stallsDuring } from './window';
+import { measureInWindow, PATIENCE, stallsDuring } from './window';
 
 const KEY_INTERVAL_MS = 110;
 /** For what an action leaves to be done later. */
@@ -29,11 +29,8 @@ const folderOf = (count: number, parentOf: (number: number) => string) => async 
   const { page } = app;
   const rows: Row[] = [];
   const measure = async (action: string, work: () => Promise<unknown>) => {
-    let stalls = { 'Done in, ms': NaN };
-    const tasks = await longestTasks(app, async () => {
-      stalls = await stallsDuring(app, () => work().then(() => delay(SETTLE_MS)));
-    });
-    rows.push({ Action: action, ...stalls, 'Done in, ms': stalls['Done in, ms'] - SETTLE_MS, ...tasks });
+    const stalls = await stallsDuring(app, () => work().then(() => delay(SETTLE_MS)));
+    rows.push({ Action: action, ...stalls, 'Done in, ms': stalls['Done in, ms'] - SETTLE_MS });
   };
   const type = (text: string) => page.keyboard.type(text, { delay: KEY_INTERVAL_MS });
   const summary = (text: string) => page.locator('.search-summary', { hasText: text }).waitFor(PATIENCE);

@@ -1,5 +1,5 @@
 /** What the benchmarks of the real window share. Those that read /proc run on Linux only. */
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 import pidtree from 'pidtree';
@@ -108,32 +108,6 @@ const WATCH_TIMER = `{
   globalThis.longestWait = () => (clearInterval(timer), tick(), longestMs);
   undefined;
 }`;
-
-interface TraceEvent {
-  pid: number;
-  tid: number;
-  /** Microseconds of the thread's own processor time. */
-  tdur?: number;
-  args?: { name?: string };
-}
-
-function longestTaskMs(events: TraceEvent[], threadName: string): number {
-  const threads = new Set(events.filter(({ args }) => args?.name === threadName).map(({ tid }) => tid));
-  return events.reduce((most, { tid, tdur = 0 }) => (threads.has(tid) ? Math.max(most, tdur) : most), 0) / 1000;
-}
-
-/** The most processor time that one task took during the work, which other work on the machine hardly changes. */
-export async function longestTasks({ electron }: App, work: () => Promise<unknown>) {
-  await electron.evaluate(({ contentTracing }) => contentTracing.startRecording({ included_categories: ['toplevel'] }));
-  await work();
-  const file = await electron.evaluate(({ contentTracing }) => contentTracing.stopRecording());
-  const { traceEvents } = JSON.parse(readFileSync(file, 'utf8')) as { traceEvents: TraceEvent[] };
-  rmSync(file);
-  return {
-    'Page task, ms': longestTaskMs(traceEvents, 'CrRendererMain'),
-    'Main task, ms': longestTaskMs(traceEvents, 'CrBrowserMain'),
-  };
-}
 
 /** The longest gap between the ticks of a 4 ms timer. A page that loads anew is watched from when it first draws. */
 export async function stallsDuring({ electron, page }: App, work: () => Promise<unknown>) {

@@ -1,4 +1,8 @@
+import type { readdir as Readdir } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { callbackify } from 'node:util';
+import { limitFunction } from 'p-limit';
 import { glob } from 'tinyglobby';
 import { isHeaderFile, isSourceFile, PROJECT_FILE_NAME } from '../../protocol/file-kinds';
 import type { Launch } from '../../protocol/launch';
@@ -35,6 +39,9 @@ export interface FileContext {
 
 /** A header that nothing includes would otherwise have a whole repository read. */
 const MAX_INCLUDER_CANDIDATES = 200;
+
+/** Thousands of folders read at once would all be answered in one turn of the main process. */
+const PACED = { readdir: callbackify(limitFunction(readdir, { concurrency: 8 })) as typeof Readdir };
 
 function memoize<Value>(compute: (key: string) => Value): (key: string) => Value {
   const values = new Map<string, Value>();
@@ -81,7 +88,7 @@ export class Codebase {
   });
 
   private readonly listing = memoize(async (root) => {
-    const found = await glob('**', { cwd: root, followSymbolicLinks: false, ignore: ['**/node_modules'] });
+    const found = await glob('**', { cwd: root, fs: PACED, followSymbolicLinks: false, ignore: ['**/node_modules'] });
     return mapInBatches(found.sort(), (name) => path.resolve(root, name));
   });
 

@@ -20,6 +20,27 @@ export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions 
   readOnlyMessage: { value: t`This file is read-only. Use File > Save As to edit a copy.` },
 };
 
+const createEditor = (host: HTMLElement) =>
+  monaco.editor.create(host, {
+    ...EDITOR_OPTIONS,
+    fontFamily: themeToken('--font-code'),
+    ariaLabel: t`Editor content. F6 moves to the next pane.`,
+    glyphMargin: true,
+    lineNumbersMinChars: 3,
+  });
+
+/** The first editor measures fonts and compiles much code, which is better done before the user opens a file. */
+export function warmUpEditor(): void {
+  if (monaco.editor.getEditors().length > 0) return;
+  const host = document.body.appendChild(document.createElement('div'));
+  const [editor, model] = [createEditor(host), monaco.editor.createModel('__global__ void k() {}', 'cuda')];
+  editor.setModel(model);
+  editor.layout({ width: 400, height: 100 });
+  editor.dispose();
+  model.dispose();
+  host.remove();
+}
+
 function moveTo(editor: monaco.editor.ICodeEditor, { line, column = 1, length = 0 }: Place): void {
   const range = new monaco.Range(line, column, line, column + length);
   // A new editor has not been measured yet.
@@ -44,13 +65,7 @@ export function CodeEditor({ groupId, isActive, document, readOnly }: CodeEditor
 
   useLayoutEffect(() => {
     if (!host.current) return;
-    const created = monaco.editor.create(host.current, {
-      ...EDITOR_OPTIONS,
-      fontFamily: themeToken('--font-code'),
-      ariaLabel: t`Editor content. F6 moves to the next pane.`,
-      glyphMargin: true,
-      lineNumbersMinChars: 3,
-    });
+    const created = createEditor(host.current);
     setEditor(created);
     return () => created.dispose();
   }, []);

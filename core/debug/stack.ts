@@ -46,7 +46,9 @@ export function readStack(listed: MiFields[], depth = listed.length): Stack {
   });
   // cuda-gdb has its own architecture borrow the name m68k.
   const isOnGpu = /^(m68k|cuda)/.test(textOf(listed[0]?.arch));
-  return { frames, inKernel: isOnGpu || frames.some(({ name }) => name.includes('warpbench::cpu::runFiber')) };
+  // It also leaves the namespace off a template's name.
+  const isOnCpu = frames.some(({ name }) => /(^|::)runFiber<warpbench::cpu::/.test(name));
+  return { frames, inKernel: isOnGpu || isOnCpu };
 }
 
 const listFrames = async (gdb: Gdb) => listOf((await gdb.send(`-stack-list-frames 0 ${MAX_FRAMES}`)).stack);

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { DEFAULT_LAUNCH, type WrittenLaunch } from '../../protocol/launch';
 import { TestProject } from '../../testing/project';
-import { hasNvcc } from '../../testing/tools';
+import { hasNvcc, hasOctave } from '../../testing/tools';
 import { installedPath } from '../paths';
 import { outlineOf } from '../source/outline';
 import { findToolchain } from '../toolchain/toolchain';
@@ -76,7 +76,8 @@ describe.skipIf(!hasNvrtc)('NVRTC', () => {
     expect(await compile(project.folder, MIXED_LAUNCH)).toMatchObject({ compiler: 'NVRTC', symbols: MIXED_SYMBOLS });
   });
 
-  it('serves every kernel of the samples', async () => {
+  // One sample is a MEX file.
+  it.skipIf(!hasOctave)('serves every kernel of the samples', async () => {
     const root = installedPath('native-kernels', 'samples');
     const sources = readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.cu'));
     const compilers: Record<string, string> = {};

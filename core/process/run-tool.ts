@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import type { Command } from '../../protocol/build';
 import { t } from '../../protocol/i18n';
 import { startTied } from './orphans';
+import { keepLowPriority } from './priority';
 import { signalTree } from './process-tree';
 import { consoleCodePage, decodeConsoleOutput } from './windows';
 
@@ -51,6 +52,7 @@ export function runTool({ program, args }: Command, options: ToolOptions): Promi
         windowsHide: true,
       }),
     );
+    keepLowPriority(child);
     const chunks: Buffer[] = [];
     let bytes = 0;
     const collect = (chunk: Buffer) => {

@@ -37,6 +37,6 @@ export const replaceArchitecture: Fixer = ({ unit }, build) => {
       changes.push(changeListIn(build, layer, key, isList ? [...new Set(after)] : after, unit?.source));
     }
   }
-  const title = t`Target ${listed([...new Set(replaced.values())])} instead of ${[...replaced.keys()].join(', ')}`;
+  const title = t`Target ${listed([...new Set(replaced.values())])} instead of ${listed([...replaced.keys()])}`;
   return changes.length > 0 ? [{ title, changes }] : [];
 };

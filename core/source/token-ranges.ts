@@ -75,11 +75,17 @@ export function* declarationLevel(tokens: Token[], { first, last }: Range): Gene
   }
 }
 
+/** The parts between the commas that are among the tokens of `level`, empty ones too. */
+export function partsAt(tokens: Token[], range: Range, level: Iterable<number>): Range[] {
+  const commas = [...level].filter((at) => textAt(tokens, at) === ',');
+  return [range.first - 1, ...commas].map((comma, index) => ({
+    first: comma + 1,
+    last: (commas[index] ?? range.last + 1) - 1,
+  }));
+}
+
 export function splitAtCommas(tokens: Token[], range: Range): Range[] {
-  const commas = [...declarationLevel(tokens, range)].filter((at) => textAt(tokens, at) === ',');
-  return [range.first - 1, ...commas]
-    .map((comma, index) => ({ first: comma + 1, last: (commas[index] ?? range.last + 1) - 1 }))
-    .filter(({ first, last }) => first <= last);
+  return partsAt(tokens, range, declarationLevel(tokens, range)).filter(({ first, last }) => first <= last);
 }
 
 /** Whether the token is the `=` of an assignment, plain or compound, and not part of a comparison. */

@@ -1,8 +1,9 @@
 import { useSyncExternalStore } from 'react';
 import { create } from 'zustand';
+import { t } from '../../protocol/i18n';
 import type { Backup } from '../../protocol/session';
 import { errorCode, errorMessage, onEvent, request } from '../ipc';
-import { isWithin } from '../paths';
+import { baseName, isWithin } from '../paths';
 import { mapTabs } from './editor-layout';
 import { fileOfTab, openFilePaths, useEditors, useViewStates, viewStateKey } from './editors';
 import type { monaco } from './monaco';
@@ -69,6 +70,16 @@ export function restoreDocument(backup: Backup): void {
   const document = new TextDocument(backup.path, { ...backup, readOnly: false }, { unsaved: true });
   addDocument(document);
   void document.checkDisk();
+}
+
+/** Of the file, or of any below the folder. */
+export const editedWithin = (path: string): TextDocument | undefined =>
+  allDocuments().find((document) => document.dirty && isWithin(path, document.path));
+
+/** Call before another file takes the path. */
+export function refuseToReplaceEdits(path: string): void {
+  const edited = editedWithin(path);
+  if (edited) throw new Error(t`${baseName(edited.path)} has unsaved edits of its own. Save or close it first.`);
 }
 
 /** False if some unsaved edits have no backup. */

@@ -5,7 +5,7 @@ import { errorCode, errorMessage, request } from '../ipc';
 import { baseName } from '../paths';
 import { ask } from '../ui/dialogs';
 import { notify } from '../ui/notifications';
-import { allDocuments, getDocument, retargetTabs } from './documents';
+import { allDocuments, refuseToReplaceEdits, retargetTabs } from './documents';
 import { filterTabs } from './editor-layout';
 import { changeEditors, focusEditor, openFilePaths, useEditors } from './editors';
 import type { TextDocument } from './text-document';
@@ -64,8 +64,7 @@ export async function saveDocumentAs(document: TextDocument): Promise<void> {
     await saveDocument(document, { overwrite: true });
     return;
   }
-  if (getDocument(path)?.dirty)
-    return notify('error', t`${baseName(path)} has unsaved edits of its own. Save or close it first.`);
+  refuseToReplaceEdits(path);
   const write = (encoding?: Encoding) => {
     const { text, format } = document.content;
     return request('files.save', {

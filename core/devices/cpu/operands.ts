@@ -1,5 +1,5 @@
 /** Finds where operands end, without knowing which words are types. */
-import { closerOf, closingAngle, indexesIn, textAt, touchesNext, type Range } from '../../source/token-ranges';
+import { partsAt, closerOf, closingAngle, indexesIn, textAt, touchesNext, type Range } from '../../source/token-ranges';
 import { isOpener, type Token } from '../../source/tokens';
 import { isNumberType, isStep } from './expressions';
 
@@ -55,9 +55,5 @@ export function* expressionLevel(tokens: Token[], { first, last }: Range): Gener
 
 /** The parts between commas. */
 export function listed(tokens: Token[], range: Range): Range[] {
-  const commas = [...expressionLevel(tokens, range)].filter((at) => textAt(tokens, at) === ',');
-  return [range.first - 1, ...commas].map((comma, index) => ({
-    first: comma + 1,
-    last: (commas[index] ?? range.last + 1) - 1,
-  }));
+  return partsAt(tokens, range, expressionLevel(tokens, range));
 }

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
-import { t } from '../../../protocol/i18n';
+import { listed, t } from '../../../protocol/i18n';
 import type { ReadProject } from '../../build/prepare';
 import { runTool } from '../../process/run-tool';
 import { readTextFile } from '../../text/text-file';
@@ -56,10 +56,7 @@ export async function choosePreset(program: string, read: ReadProject, signal?: 
   }
   const names = parsePresetNames(log);
   if (wanted && !names.includes(wanted))
-    throw new UserError(
-      'usage',
-      t`There is no CMake preset "${wanted}". Choose from: ${[...names, 'none'].join(', ')}.`,
-    );
+    throw new UserError('usage', t`There is no CMake preset "${wanted}". Choose from: ${listed([...names, 'none'])}.`);
   const isFor = (configuration: string) => (name: string) => name.toLowerCase().includes(configuration.toLowerCase());
   const general = names.find((name) => !['debug', 'release'].some((other) => isFor(other)(name)));
   return { name: wanted || (names.find(isFor(configured.configuration)) ?? general ?? names[0]), files };

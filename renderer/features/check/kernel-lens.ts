@@ -68,8 +68,12 @@ function rowsFromResult(model: monaco.editor.ITextModel): LensRow[] {
 export function trackKernelLenses(): void {
   /** They follow their lines until the next result. Thousands of decorations would slow each keystroke. */
   const rows = new WeakMap<monaco.editor.ITextModel, LensRow[]>();
-  const place = (model: monaco.editor.ITextModel) => rows.set(model, rowsFromResult(model));
-  const announce = registerLenses((model) => (rows.has(model) ? rows : place(model)).get(model) ?? []);
+  function place(model: monaco.editor.ITextModel): LensRow[] {
+    const placed = rowsFromResult(model);
+    rows.set(model, placed);
+    return placed;
+  }
+  const announce = registerLenses((model) => rows.get(model) ?? place(model));
   onDocumentEdited(({ model }, { changes }) => {
     if (changes.every(({ range, text }) => range.startLineNumber === range.endLineNumber && !text.includes('\n')))
       return;

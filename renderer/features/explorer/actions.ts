@@ -1,5 +1,5 @@
 import { t } from '../../../protocol/i18n';
-import { allDocuments, followRename } from '../../editor/documents';
+import { editedWithin, followRename, refuseToReplaceEdits } from '../../editor/documents';
 import { filterTabs } from '../../editor/editor-layout';
 import { fileOfTab, openFile, useEditors } from '../../editor/editors';
 import { errorCode, request } from '../../ipc';
@@ -48,8 +48,7 @@ export async function renameEntry({ path, isFolder }: ExplorerEntry): Promise<vo
       const newPath = pathFor(parentPath(path), name);
       if (newPath === path) return;
       // Its file has been deleted, so the disk would not object.
-      const edited = allDocuments().find((one) => one.dirty && isWithin(newPath, one.path));
-      if (edited) throw new Error(t`${baseName(edited.path)} has unsaved edits of its own. Save or close it first.`);
+      refuseToReplaceEdits(newPath);
       await request('files.rename', { path, newPath });
       await followRename(path, newPath);
       refreshTree();
@@ -59,7 +58,7 @@ export async function renameEntry({ path, isFolder }: ExplorerEntry): Promise<vo
 }
 
 export async function deleteEntry({ path }: ExplorerEntry): Promise<void> {
-  const hasEdits = allDocuments().some((document) => document.dirty && isWithin(path, document.path));
+  const hasEdits = editedWithin(path) !== undefined;
   const confirmed = await ask({
     title: t`Delete ${baseName(path)}?`,
     message: hasEdits
